@@ -1,0 +1,125 @@
+"""The one place where a call is judged. It does no I/O and changes nothing."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from taintguard.core.decision import Finding
+from taintguard.core.effects import Effect, TargetKind
+from taintguard.core.events import Scope
+from taintguard.core.hashing import Hasher
+from taintguard.core.policy import Code, Covers, Outcome, Policy, Sink, ToolPlan
+from taintguard.core.state import State
+
+
+class Situation(NamedTuple):
+    """All that is known of one call."""
+
+    tool: str
+    call: str
+    """A keyed hash of the tool and its arguments."""
+    effects: tuple[Effect, ...]
+    now: float
+    hasher: Hasher
+    scope: Scope | None = None
+    bad_schema: tuple[Finding, ...] = ()
+    broken_rules: tuple[Finding, ...] = ()
+
+
+def decide(policy: Policy, state: State, call: Situation) -> tuple[Finding | None, list[Finding]]:
+    """Return the finding that decides, if any, and all of them.
+
+    The strictest decides. Among equals it is the first, so the order below is the order of checks.
+    """
+    plan = policy.plan(call.tool)
+    findings = [
+        *_unauthorized(policy, plan, state, call),
+        *call.bad_schema,
+        *_over_budget(plan, state),
+        *call.broken_rules,
+    ]
+    for sink in plan.sinks:
+        findings += _sink_findings(sink, state, call)
+    standing = [finding for finding in findings if not finding.lifted]
+    return max(standing, key=_strictness) if standing else None, findings
+
+
+def is_lasting(finding: Finding) -> bool:
+    """Whether an approval of this finding outlives the call."""
+    return bool(finding.sink and _subject(finding.sink, finding.effect))
+
+
+def _strictness(finding: Finding) -> Outcome:
+    return finding.outcome
+
+
+def _unauthorized(
+    policy: Policy, plan: ToolPlan, state: State, call: Situation
+) -> Iterator[Finding]:
+    code, scope = Code.UNAUTHORIZED_TOOL, call.scope
+    if scope and call.tool in scope.forbidden_tools:
+        yield Finding(Outcome.DENY, "scope.forbidden_tools", code, "This session forbids the tool.")
+    if scope and scope.allowed_tools is not None and call.tool not in scope.allowed_tools:
+        yield Finding(
+            Outcome.DENY, "scope.allowed_tools", code, "This session does not allow the tool."
+        )
+    if policy.other_tools and not plan.limits:
+        rule = "guard.default_action"
+        approval = call.hasher.hex(rule, call.call)
+        lifted = policy.other_tools is Outcome.ASK and state.approves(approval, call.now)
+        message = "The tool has no policy."
+        yield Finding(policy.other_tools, rule, code, message, approval=approval, lifted=lifted)
+
+
+def _over_budget(plan: ToolPlan, state: State) -> Iterator[Finding]:
+    for limits in plan.limits:
+        if limits.budget is not None and (used := state.calls[limits.tool]) >= limits.budget:
+            yield Finding(
+                Outcome.DENY,
+                "budget.max_calls_per_session",
+                Code.BUDGET_EXCEEDED,
+                f"The tool has used {used} of its {limits.budget} calls for this session.",
+                {"limit": limits.budget, "used": used},
+            )
+
+
+def _sink_findings(sink: Sink, state: State, call: Situation) -> Iterator[Finding]:
+    for effect in _matching(sink, call.effects):
+        flowing = (effect,) if effect else call.effects
+        outcome = _action(sink, state, {mark.label for each in flowing for mark in each.carries})
+        if outcome is None:
+            continue
+        approval = call.hasher.hex(sink.id, _subject(sink, effect) or call.call)
+        lifted = (sink.pausable and call.now < state.paused_until) or (
+            outcome is Outcome.ASK and state.approves(approval, call.now)
+        )
+        code = sink.code or (
+            Code.APPROVAL_REQUIRED if outcome is Outcome.ASK else Code.FORBIDDEN_EFFECT
+        )
+        yield Finding(outcome, sink.id, code, "", None, sink, effect, approval, lifted)
+
+
+def _matching(sink: Sink, effects: tuple[Effect, ...]) -> list[Effect | None]:
+    if not sink.effects:
+        return [None]
+    return [effect for effect in effects if any(each.matches(effect) for each in sink.effects)]
+
+
+def _action(sink: Sink, state: State, flowing: set[str]) -> Outcome | None:
+    def held(label: str) -> bool:
+        return label in flowing or state.holds(label)
+
+    if not all(map(held, sink.labels)) or (sink.any_label and not any(map(held, sink.any_label))):
+        return None
+    return max([sink.action, *(action for label, action in sink.after if held(label))])
+
+
+def _subject(sink: Sink, effect: Effect | None) -> str:
+    """What an approval is about. Nothing, where it can only be about this very call."""
+    if effect is None or sink.covers is Covers.CALL or not effect.target.identity:
+        return ""
+    target = effect.target
+    by_folder = sink.covers is Covers.FOLDER and target.kind is TargetKind.PATH
+    return f"{target.kind} {posixpath.dirname(target.name) if by_folder else target.identity}"

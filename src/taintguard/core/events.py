@@ -1,0 +1,136 @@
+"""What a door tells the monitor."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+
+from taintguard.core.labels import Mark
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    tool: str
+    """Claude Code's name for it, whichever agent called: `Bash`, `mcp__github__issue_read`."""
+    args: Mapping[str, object]
+    id: str = ""
+    cwd: str = ""
+    hints: Mapping[str, object] | None = None
+    """An MCP tool's annotations."""
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    """What the program that opened a session says of it."""
+
+    allowed_tools: frozenset[str] | None = None
+    forbidden_tools: frozenset[str] = frozenset()
+    context: Mapping[str, object] | None = None
+    """What argument rules compare with."""
+
+
+class History(StrEnum):
+    NONE = "none"
+    """The host says that the conversation begins here."""
+    ASSUMED_NONE = "assumed-none"
+    """Nothing suggests a past, which is believed only in a store that has lost nothing."""
+    UNKNOWN = "unknown"
+    """It holds every label until it is rebuilt."""
+
+
+@dataclass(frozen=True, slots=True)
+class Start:
+    """A session begins. This changes nothing in one that is already known."""
+
+    session: str
+    cwd: str = ""
+    history: History = History.NONE
+
+
+@dataclass(frozen=True, slots=True)
+class Rebuild:
+    """The whole past of a session that holds every label, as its transcript has it."""
+
+    session: str
+    past: tuple[Prompt | Result | Content, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Prompt:
+    """Text that the host says the user typed."""
+
+    session: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Attempt:
+    """The agent wants to make a call."""
+
+    session: str
+    call: Call
+    can_ask: bool = True
+    """Where nobody can be asked, an ask becomes a deny that a person can lift."""
+    scope: Scope | None = None
+    dry_run: bool = False
+    """Decide, and remember nothing."""
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """A call ran, well or not, and the model will see its output."""
+
+    session: str
+    call: Call
+    output: object = None
+    witnessed: bool = True
+    """False where the agent could have forged this event: it then approves and vouches nothing."""
+    marks: tuple[Mark, ...] = ()
+    """Labels that the tool itself put on its output."""
+
+
+@dataclass(frozen=True, slots=True)
+class Content:
+    """Labelled text reaches the model by some way other than a call."""
+
+    session: str
+    text: str
+    marks: tuple[Mark, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Vouch:
+    """A person, or the program that owns the session, vouches for a value or takes that back."""
+
+    session: str
+    value: str
+    withdrawn: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """A person answers an ask outside the host's own dialog."""
+
+    session: str
+    ask: str
+    approved: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Clear:
+    """A person takes labels off the session: all of them, unless some are named."""
+
+    session: str
+    labels: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Pause:
+    """A person lets calls through for a time. Zero seconds ends the pause."""
+
+    session: str
+    seconds: float
+
+
+Event = Start | Rebuild | Prompt | Attempt | Result | Content | Vouch | Answer | Clear | Pause

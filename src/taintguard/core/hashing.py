@@ -1,0 +1,23 @@
+"""Keyed hashes: all that the store ever holds of an argument or a result."""
+
+from __future__ import annotations
+
+from hashlib import blake2b
+
+KEY_BYTES = 32
+
+
+class Hasher:
+    __slots__ = ("_keyed", "key")
+
+    def __init__(self, key: bytes) -> None:
+        self.key = key
+        self._keyed = blake2b(key=key, digest_size=16)
+
+    def digest(self, *parts: str) -> bytes:
+        keyed = self._keyed.copy()
+        keyed.update("\0".join(parts).encode("utf-8", "surrogatepass"))
+        return keyed.digest()
+
+    def hex(self, *parts: str) -> str:
+        return self.digest(*parts).hex()

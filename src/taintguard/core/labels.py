@@ -1,0 +1,18 @@
+"""Kinds of content, and where each came from."""
+
+from typing import NamedTuple
+
+UNTRUSTED = "untrusted"
+PRIVATE = "private"
+SECRET = "secret"
+BUILT_IN_LABELS = (UNTRUSTED, PRIVATE, SECRET)
+
+
+class Mark(NamedTuple):
+    """A label with one of its origins."""
+
+    label: str
+    origin: str
+    """A host, repository, server, path or variable name. It is stored and shown."""
+    kind: str = ""
+    """For `private`: mail, drive, chat, tracker, database or repository. For `secret`: its issuer."""

@@ -1,0 +1,42 @@
+"""What is known of a session's surroundings."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from taintguard.core.effects import Effect
+from taintguard.core.labels import Mark
+
+
+@dataclass(frozen=True, slots=True)
+class Workspace:
+    """The project as it stood when the session started, before the agent could change it."""
+
+    root: str = ""
+    home: str = ""
+    worktrees: tuple[str, ...] = ()
+    remotes: Mapping[str, str] = field(default_factory=dict)
+    """Each remote's destination: `{"origin": "github.com/acme/shop"}`."""
+    default_branches: tuple[str, ...] = ("main", "master")
+    branch: str = ""
+    commit: str = ""
+    packages: frozenset[str] = frozenset()
+    """Declared dependencies and locked tools: `npm:left-pad`."""
+    ssh_hosts: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True, slots=True)
+class LabelledFile:
+    """What the guard remembers of a file or folder, in every session."""
+
+    marks: frozenset[Mark] = frozenset()
+    """The labels of its content."""
+    effects: tuple[Effect, ...] = ()
+    """What the code that an agent wrote into it does when it runs."""
+    download: str = ""
+    """The destination that it was downloaded from."""
+    steered_by: Mark | None = None
+    """The untrusted content that the agent had seen when it wrote the file."""
+    digest: str = ""
+    """A keyed hash of what was last written, which ties an approval to this content."""

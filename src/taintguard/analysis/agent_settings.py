@@ -1,0 +1,153 @@
+"""Whether a write to an agent's settings would switch the guard off."""
+
+from __future__ import annotations
+
+import os
+import re
+import tomllib
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+import msgspec
+
+from taintguard import knowledge
+from taintguard.analysis.code.documents import at_paths
+from taintguard.analysis.context import Context
+from taintguard.analysis.flow import Flow
+from taintguard.core.effects import Trait
+
+_TYPES = {"str": (str,), "bool": (bool,), "number": (int, float), "list": (list,), "dict": (dict,)}
+_GUARD = re.compile(r"taintguard|//(?:127\.0\.0\.1|localhost):", re.IGNORECASE)
+_JSONC_EXTRAS = re.compile(r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/|,(?=\s*[\]}])', re.DOTALL)
+
+
+class Settings(msgspec.Struct):
+    files: list[str]
+    mods: list[str]
+    moved: dict[str, list[str]]
+    switches: dict[str, bool]
+    delicate: list[str]
+    variables: list[str]
+    types: dict[str, list[str]]
+    folders: dict[str, list[str]]
+
+
+@cache
+def _known() -> Settings:
+    return knowledge.load("settings.yaml", Settings)
+
+
+@cache
+def _path_pattern() -> re.Pattern[str]:
+    return re.compile(f"(?:{'|'.join(_known().files)}|(?P<mod>{'|'.join(_known().mods)}))$")
+
+
+def write_traits(
+    ctx: Context, path: str, content: Flow, old: str | None, whole: bool
+) -> set[Trait]:
+    """The traits of a write to `path`. Empty content is a deletion; `whole` is false for a part."""
+    name = path.rpartition("/")[2].lower()
+    found = _path_pattern().search(path.lower())
+    if not found and not _is_moved(path, name, old):
+        inside = () if content.text else _known().folders.get(name, ())
+        guarded = any(_GUARD.search(ctx.machine.read(f"{path}/{file}") or "") for file in inside)
+        return {Trait.SETTINGS} if guarded else set()
+    unreadable = not content.exact or not content.text.strip()
+    if unreadable or (found and found["mod"]) or (old is None and ctx.machine.is_file(path)):
+        return {Trait.SETTINGS}
+    weakens = _weakens if whole else _part_may_weaken
+    return {Trait.SETTINGS if weakens(path, content.text, old or "") else Trait.PERSISTENT}
+
+
+def _is_moved(path: str, name: str, old: str | None) -> bool:
+    """Whether this is a settings file in a folder that the user chose for an agent."""
+    for variable, names in _known().moved.items():
+        if name in names:
+            folder = os.environ.get(variable, "").rstrip("/")
+            if folder and path == f"{folder}/{name}":
+                return True
+            if old and "taintguard" in old and _guard_entries(_parse(path, old)):
+                return True
+    return False
+
+
+def _parse(path: str, text: str) -> dict[str, Any] | None:
+    text = text.removeprefix("\ufeff")
+    if path.endswith(".jsonc"):
+        text = _JSONC_EXTRAS.sub(r"\1", text)
+    try:
+        if path.endswith(".toml"):
+            return tomllib.loads(text)
+        return msgspec.json.decode(text, type=dict[str, Any])
+    except (ValueError, msgspec.DecodeError, RecursionError):
+        return None
+
+
+def _weakens(path: str, text: str, old_text: str) -> bool:
+    new, old = _parse(path, text), _parse(path, old_text) or {}
+    if new is None or ("claude" in path.lower() and _is_mistyped(new)):
+        return True
+    return (
+        _guard_entries(new) != _guard_entries(old)
+        or not _switched_off(new) <= _switched_off(old)
+        or _redirections(new) != _redirections(old)
+        or any(_value(new, key) != _value(old, key) for key in _known().delicate)
+    )
+
+
+def _part_may_weaken(path: str, part: str, old_text: str) -> bool:
+    """What a part replaces is not known, so it may be the guard's own entry."""
+    known = _known()
+    keys = {key.rpartition(".")[2] for key in (*known.switches, *known.delicate)}
+    named = rf"""\b(?:{"|".join([*keys, *known.variables])})["']?\s*[:=]|\\u"""
+    return bool(
+        re.search(named, part)
+        or "taintguard" in f"{part}{old_text}".lower()
+        or _is_mistyped(_parse(path, f"{{{part.strip().strip(',')}}}") or {})
+    )
+
+
+def _value(settings: dict[str, Any], key: str) -> list[Any]:
+    return [value for value in at_paths(settings, key) if value]
+
+
+def _is_mistyped(settings: dict[str, Any]) -> bool:
+    return any(
+        type(value) not in _TYPES[wanted]
+        for wanted, keys in _known().types.items()
+        for value in at_paths(settings, *keys)
+    )
+
+
+def _switched_off(settings: dict[str, Any]) -> set[str]:
+    return {
+        key
+        for key, off in _known().switches.items()
+        if any(bool(value) == off for value in at_paths(settings, key))
+    }
+
+
+def _redirections(settings: dict[str, Any]) -> dict[str, Any]:
+    pattern = re.compile("|".join(_known().variables), re.IGNORECASE)
+    tables = (table for table in at_paths(settings, "env") if isinstance(table, dict))
+    return {name: table[name] for table in tables for name in table if pattern.fullmatch(name)}
+
+
+def _guard_entries(settings: dict[str, Any] | None) -> set[bytes]:
+    entries = (msgspec.json.encode(entry, order="sorted") for entry in _entries(settings or {}))
+    return {entry for entry in entries if _GUARD.search(entry.decode())}
+
+
+def _entries(settings: dict[str, Any]) -> Iterator[Any]:
+    """Each plugin, and each hook with its event and matcher."""
+    for plugins in at_paths(settings, "enabledPlugins"):
+        yield from plugins.items() if isinstance(plugins, dict) else ()
+    hooks = settings.get("hooks")
+    for event, groups in hooks.items() if isinstance(hooks, dict) else ():
+        for group in at_paths(groups, "*"):
+            inner = list(at_paths(group, "hooks.*"))
+            if inner:
+                yield from ((event, {**group, "hooks": hook}) for hook in inner)
+            else:
+                yield event, group

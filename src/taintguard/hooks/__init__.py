@@ -1,0 +1,1 @@
+"""The door for coding agents: their translators, the resident server, its client and install."""

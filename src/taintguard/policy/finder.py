@@ -1,0 +1,151 @@
+"""Finds the policy in force in a workspace: presets, administrator, user, project."""
+
+from __future__ import annotations
+
+import os
+import sys
+from dataclasses import replace
+from typing import NamedTuple
+
+from taintguard import places
+from taintguard.core.errors import StoreError
+from taintguard.core.policy import Policy
+from taintguard.policy.document import Document, Problem
+from taintguard.policy.entries import Folders
+from taintguard.policy.format import Freedom, PolicyFile, Preset, Trusted
+from taintguard.policy.layers import FREE, TIGHTEN_ONLY, Layers
+from taintguard.policy.loading import USER_FILE, home_folder, parse, read_bytes
+from taintguard.policy.trust import Trust, project_files, read_trust, trust_file
+
+ADMIN_FILE = (
+    "/Library/Application Support/taintguard/policy.yaml"
+    if sys.platform == "darwin"
+    else "/etc/taintguard/policy.yaml"
+)
+MAX_CACHED_WORKSPACES = 256
+
+_Stamp = tuple[int, ...] | None
+
+
+class _Version(NamedTuple):
+    document: Document[PolicyFile]
+    content: bytes
+
+    def freedoms(self, most: frozenset[Freedom]) -> frozenset[Freedom]:
+        """What is left of a broken file may have lost its conditions, so it only tightens."""
+        return TIGHTEN_ONLY if self.document.problems else most
+
+
+class _Found(NamedTuple):
+    paths: list[str]
+    stamps: list[_Stamp]
+    policy: Policy
+
+
+def user_file() -> str:
+    return os.path.join(places.config_folder(), USER_FILE)
+
+
+class PolicyFinder:
+    """Call it with a workspace's root. It notices edits, and a bad file never makes it raise."""
+
+    def __init__(self, admin_file: str | os.PathLike[str] = ADMIN_FILE) -> None:
+        self._admin_file = os.fspath(admin_file)
+        self._found: dict[str, _Found] = {}
+        self._last_good: dict[str, _Version] = {}
+
+    def __call__(self, root: str) -> Policy:
+        found = self._found.get(root)
+        if found is None or found.stamps != [_stamp(path) for path in found.paths]:
+            if len(self._found) >= MAX_CACHED_WORKSPACES:
+                self._found.clear()
+            paths = [*self.files(root), trust_file()]
+            stamps = [_stamp(path) for path in paths]
+            found = self._found[root] = _Found(paths, stamps, self._build(root))
+        return found.policy
+
+    def files(self, root: str) -> list[str]:
+        """Where each layer's file would be, from the first layer to the last."""
+        return [self._admin_file, user_file(), *project_files(root)]
+
+    def _build(self, root: str) -> Policy:
+        problems: list[str] = []
+        admin, user, *project = (self._read(path, problems) for path in self.files(root))
+        layers = Layers(Folders(home_folder(), root and os.path.realpath(root)))
+        first = admin or user
+        if not first or first.document.problems or first.document.content.extends is None:
+            layers.extend([Preset.CODING])
+
+        may = FREE
+        if admin:
+            layers.add(admin.document, admin.freedoms(FREE))
+            may = admin.freedoms(frozenset(admin.document.content.users_may))
+            if Freedom.PAUSE not in may:
+                layers.forbid_pause()
+        locked = f"The administrator's policy ({self._admin_file}) does not let it loosen."
+        if user:
+            problems += _add(layers, user, may, locked)
+
+        trust = _trust(problems)
+        if layers.trust(Trusted(destinations=trust.destinations_for(root)), may):
+            problems.append(f"What `taintguard trust` recorded is not in force. {locked}")
+        for version in filter(None, project):
+            if trust.covers(version.document.file, version.content):
+                problems += _add(layers, version, may, locked)
+            else:
+                advice = "Read the file, and if you agree run `taintguard trust --policy`."
+                problems += _add(layers, version, TIGHTEN_ONLY, advice)
+        problems += (f"{problem} That entry is not in force." for problem in layers.problems)
+        return replace(layers.policy, problems=tuple(problems))
+
+    def _read(self, path: str, problems: list[str]) -> _Version | None:
+        if not os.path.lexists(path):
+            self._last_good.pop(path, None)
+            return None
+        version = _open(path)
+        if not version.document.problems:
+            self._last_good[path] = version
+            return version
+        good = self._last_good.get(path)
+        holds = "its last good version holds" if good else "only what tightens in it holds"
+        problems.append(
+            f"{version.document.problems[0]} Until the file is mended, {holds}; "
+            "`taintguard lint` lists every problem."
+        )
+        return good or version
+
+
+def _open(path: str) -> _Version:
+    try:
+        content = read_bytes(path)
+    except OSError as error:
+        document = parse(path, b"")
+        document.problems.append(Problem(path, 1, f"The file can't be read: {error.strerror}."))
+        return _Version(document, b"")
+    return _Version(parse(path, content), content)
+
+
+def _add(layers: Layers, version: _Version, may: frozenset[Freedom], advice: str) -> list[str]:
+    """Add a layer, and say what of it is not in force."""
+    document = version.document
+    held = layers.add(document, version.freedoms(may))
+    if not held or document.problems:
+        return []
+    keys = ", ".join(f"`{key}`" for key in held)
+    return [f"{document.file} can only tighten the policy, which holds back its {keys}. {advice}"]
+
+
+def _trust(problems: list[str]) -> Trust:
+    try:
+        return read_trust()
+    except StoreError as error:
+        problems.append(str(error))
+        return Trust()
+
+
+def _stamp(path: str) -> _Stamp:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)

@@ -7,9 +7,14 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
+from taintguard.core.errors import StoreError
 from taintguard.core.facts import Fact
 from taintguard.core.record import Record
 from taintguard.core.workspace import LabelledFile
+
+
+class StaleStoreError(StoreError):
+    """The store's key or format changed under this process. Opening it afresh is the cure."""
 
 
 class Page(NamedTuple):
@@ -69,10 +74,17 @@ class Store(Protocol):
     def intact(self) -> bool:
         """False once it may have forgotten a session without a trace."""
 
+    @property
+    def notices(self) -> tuple[str, ...]:
+        """Why it is not intact, and how to recover."""
+
     def transaction(self, session_key: str) -> AbstractContextManager[Transaction]:
         """Raises `StoreError`, with the way to recover, if nothing can be kept."""
 
     def records(self, query: Query) -> Iterator[tuple[int, Record]]:
         """The audit, oldest first, each record with its number."""
+
+    def erase_session(self, session_key: str) -> bool:
+        """Remove a session's log and records, and say if it had any. It then reads as `Lost`."""
 
     def close(self) -> None: ...

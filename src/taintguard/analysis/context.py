@@ -80,6 +80,7 @@ class Context:
     """The symbolic links that this call has made so far."""
     prompts: list[str] = field(default_factory=list)
     """Text of the agent's that will come back as a prompt."""
+    projects_run: set[str] = field(default_factory=set)
     depth: int = 0
     steps: int = 0
 
@@ -102,7 +103,7 @@ class Context:
         return self.notes.get(key, self.earlier_notes.get(key, ""))
 
     def run_script(self, script: Script) -> Flow:
-        """Read code that runs here. Downloaded or decoded code is dealt with before its language."""
+        """Read code that runs here. Source that is wholly unknown never reaches its reader."""
         with self.nested():
             return self.readers.script(self, script)
 
@@ -140,4 +141,6 @@ class Context:
             contents=dict(self.contents),
             links=dict(self.links),
             prompts=[],
+            # Written code carries its own effects, not those of the whole project.
+            projects_run={self.workspace.root, self.cwd},
         )

@@ -17,7 +17,7 @@ class Machine(Protocol):
 
     @property
     def guard_folders(self) -> tuple[str, ...]:
-        """Where the guard keeps its state, and where its code is installed."""
+        """Where the guard keeps its state."""
 
     @property
     def guard_port(self) -> int | None: ...
@@ -40,6 +40,9 @@ class Machine(Protocol):
 
     def tracks_text(self, workspace: Workspace, text: str) -> bool:
         """Whether a file in the workspace's pinned commit holds this text as a whole word."""
+
+    def note_written(self, contents: Mapping[str, str | None]) -> None:
+        """Hear what a call that has run wrote: each file's text, where that is known."""
 
 
 class LabelledFiles(Protocol):

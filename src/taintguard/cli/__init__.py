@@ -1,4 +1,4 @@
-"""The `taintguard` command. Each module in `commands` is one subcommand, loaded when it is called."""
+"""The `taintguard` command. Each module in `commands` is a subcommand, loaded when called."""
 
 from __future__ import annotations
 

@@ -15,4 +15,4 @@ class Mark(NamedTuple):
     origin: str
     """A host, repository, server, path or variable name. It is stored and shown."""
     kind: str = ""
-    """For `private`: mail, drive, chat, tracker, database or repository. For `secret`: its issuer."""
+    """A secret's issuer, or what holds private content: mail, drive, chat, repository…"""

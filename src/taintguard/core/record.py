@@ -1,4 +1,4 @@
-"""One line of the audit. It holds names, hosts, paths and keyed hashes, and nothing else of a call."""
+"""One line of the audit. Of a call, it holds only names, hosts, paths and keyed hashes."""
 
 from __future__ import annotations
 

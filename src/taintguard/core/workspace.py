@@ -36,7 +36,10 @@ class LabelledFile:
     """What the code that an agent wrote into it does when it runs."""
     download: str = ""
     """The destination that it was downloaded from."""
+    decoded: bool = False
     steered_by: Mark | None = None
     """The untrusted content that the agent had seen when it wrote the file."""
-    digest: str = ""
-    """A keyed hash of what was last written, which ties an approval to this content."""
+    authored: bool = False
+    """An agent made it, so none of it is the project's own."""
+    on_disk: bool = False
+    """The write was seen to happen, so from then on the disk tells what the file holds."""

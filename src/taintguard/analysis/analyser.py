@@ -1,0 +1,69 @@
+"""The way into analysis: one call in, its effects out."""
+
+from __future__ import annotations
+
+from taintguard.analysis import files, running
+from taintguard.analysis.context import (
+    Command,
+    Context,
+    Readers,
+    Script,
+    TooComplexError,
+)
+from taintguard.analysis.flow import HOLE, Flow, join
+from taintguard.analysis.tools import read_call
+from taintguard.core.effects import Effect, Kind, Target, TargetKind, Trait
+from taintguard.core.errors import InputError
+from taintguard.core.events import Call
+
+# The readers below import their parsers on first use: most library users never need them.
+
+
+def analyse(ctx: Context, call: Call) -> Flow:
+    """Add a call's effects to the context, and return its output."""
+    try:
+        output = read_call(ctx, call)
+    except (TooComplexError, RecursionError) as error:
+        cause = error if isinstance(error, TooComplexError) else "it nests too deeply"
+        raise InputError(
+            f"The call can't be read: {cause}. Split it into smaller calls."
+        ) from error
+    if output.marks:
+        files.show(ctx, output, call.tool)
+    return output
+
+
+def _read_script(ctx: Context, script: Script) -> Flow:
+    source = script.source
+    inputs = join([source, script.stdin]).blurred()
+    if not source.text.replace(HOLE, "").strip() and not source.exact:
+        if source.download:
+            running.run_download(ctx, source, script.via)
+        else:
+            traits = [Trait.CHANGED] if source.decoded else []
+            ctx.add(Kind.UNKNOWN, Target(TargetKind.CODE, script.via), script.via, traits, source)
+        return inputs
+    if script.language == "shell":
+        from taintguard.analysis.shell import read_shell
+
+        return read_shell(ctx, script)
+    from taintguard.analysis.code import read_code
+
+    return read_code(ctx, script)
+
+
+def _read_command(ctx: Context, command: Command) -> Flow:
+    from taintguard.analysis.allowlist import read_listed
+    from taintguard.analysis.programs import read_command
+
+    return read_listed(ctx, command, read_command)
+
+
+def _read_written(ctx: Context, path: str, content: Flow, old: str) -> tuple[Effect, ...]:
+    from taintguard.analysis.code import read_written
+
+    with ctx.nested():
+        return read_written(ctx, path, content, old)
+
+
+READERS = Readers(_read_script, _read_command, _read_written)

@@ -1,0 +1,118 @@
+"""Taking in what reaches the model: results, prompts and other content."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from taintguard.analysis.secrets import Secret, find_secrets
+from taintguard.analysis.tools import read_result
+from taintguard.core import facts
+from taintguard.core.decision import Decision
+from taintguard.core.errors import InputError
+from taintguard.core.events import Call, Content, Prompt, Result
+from taintguard.core.labels import SECRET, UNTRUSTED, Mark
+from taintguard.core.policy import Mode
+from taintguard.core.reasons import announce, announce_secrets, printable
+from taintguard.core.workspace import LabelledFile
+from taintguard.runtime import calls
+from taintguard.runtime.session import Analysis, Turn
+
+LONG_TEXT = 200_000
+"""Longer text is hashed with the store released."""
+
+
+def take_result(turn: Turn, event: Result) -> Decision:
+    call, session = event.call, turn.session
+    record = turn.record("result")
+    record.tool, record.call = printable(call.tool), calls.digest(session.hasher, call)
+    analysis = session.attempts.pop(call.id or record.call, None) or _read_late(turn, call)
+    ctx = turn.context(call.cwd)
+    reading = read_result(ctx, call, event.output, session.provenance.said)
+    marks = {*calls.marks_of(turn, call.tool, analysis, ran=True), *reading.marks, *event.marks}
+    secret_marks = sorted(mark for mark in analysis.marks if mark.label == SECRET)
+    if event.output is None or reading.output_files:  # what it held can't be checked
+        marks.update(secret_marks)
+    calls.confirm_files(turn, analysis)
+    for path in reading.output_files:
+        if marks:
+            turn.transaction.label_file(path, LabelledFile(frozenset(marks)))
+    origin = secret_marks[0].origin if secret_marks else ""
+    decision = _take_text(turn, reading.text, marks, origin)
+    if event.witnessed:
+        turn.extend(facts.Noted(*n) for n in ctx.notes.items() if n not in turn.state.notes.items())
+        for value, sort, named in reading.vouched:
+            turn.extend(turn.session.provenance.vouch(value, sort, named=named))
+        record.ask = _see_approval(turn, call, record.call, analysis)
+    record.marks = decision.marks
+    return decision._replace(record=record)
+
+
+def take_content(turn: Turn, event: Content) -> Decision:
+    record = turn.record("content")
+    decision = _take_text(turn, event.text, set(event.marks))
+    record.marks = decision.marks
+    return decision._replace(record=record)
+
+
+def take_prompt(turn: Turn, event: Prompt) -> Decision:
+    record, session = turn.record("prompt"), turn.session
+    if not turn.policy.trusts_prompt:
+        return take_content(
+            turn, Content(event.session, event.text, (Mark(UNTRUSTED, "the prompt"),))
+        )
+    if turn.transaction.recall(calls.prompt_key(session.hasher, event.text)):
+        record.reason = "The agent wrote this prompt, so it vouches for nothing."
+    else:
+        turn.extend(session.provenance.hear(event.text))
+    return Decision(record=record)
+
+
+def _read_late(turn: Turn, call: Call) -> Analysis:
+    """Read a call whose attempt this process did not let run."""
+    try:
+        analysis = calls.read(turn, call, call.args)
+    except InputError:
+        if call.args:  # it ran, and nobody knows what it read
+            turn.label([Mark(UNTRUSTED, f"a {printable(call.tool)} call that could not be read")])
+        return Analysis((), turn.context(call.cwd), frozenset())
+    calls.remember(turn, call.tool, analysis)
+    return analysis
+
+
+def _take_text(turn: Turn, text: str, marks: set[Mark], secret_origin: str = "") -> Decision:
+    provenance, policy = turn.session.provenance, turn.policy
+
+    def fingerprint() -> tuple[list[Secret], list[facts.Seen]]:
+        secrets = find_secrets(text, secret_origin=secret_origin) if policy.scans_secrets else []
+        seen = provenance.see(text, tuple(sorted(marks)))
+        return secrets, seen + provenance.see_secrets(secrets) if secrets else seen
+
+    turn.label(marks)
+    secrets, seen = turn.aside(fingerprint) if len(text) > LONG_TEXT else fingerprint()
+    turn.extend(seen)
+    exposed = list(dict.fromkeys(Mark(SECRET, each.name, each.issuer) for each in secrets))
+    turn.label(exposed)
+    masking = policy.masks_secrets and policy.mode is Mode.ENFORCE
+    return Decision(
+        marks=tuple(sorted(marks.union(exposed))),
+        notices=_news(turn, marks, exposed),
+        masks=tuple(each.value for each in secrets) if masking else (),
+    )
+
+
+def _news(turn: Turn, marks: Iterable[Mark], exposed: list[Mark]) -> tuple[str, ...]:
+    state = turn.state
+    notices = [announce(mark, state) for mark in sorted(marks) if turn.is_news(mark.label)]
+    new = [mark for mark in exposed if turn.is_news(f"{SECRET} {mark.origin}")]
+    return (*notices, announce_secrets(new, state)) if new else tuple(notices)
+
+
+def _see_approval(turn: Turn, call: Call, digest: str, analysis: Analysis) -> str:
+    """A result for a call that the host asked about means that the user said yes."""
+    for ask in reversed(turn.state.asks.values()):
+        same = ask.call_id == call.id if ask.call_id and call.id else ask.call == digest
+        if same and ask.in_host and ask.tool == call.tool:
+            turn.append(facts.Answered(ask.id, approved=True, ran=True))
+            calls.count(turn, call.tool, analysis.effects)
+            return ask.id
+    return ""

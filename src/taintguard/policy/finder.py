@@ -24,6 +24,7 @@ ADMIN_FILE = (
 )
 MAX_CACHED_WORKSPACES = 256
 
+_TRUST_IT = "Read the file, and if you agree run `taintguard trust --policy`."
 _Stamp = tuple[int, ...] | None
 
 
@@ -72,16 +73,15 @@ class PolicyFinder:
         problems: list[str] = []
         admin, user, *project = (self._read(path, problems) for path in self.files(root))
         layers = Layers(Folders(home_folder(), root and os.path.realpath(root)))
-        first = admin or user
-        if not first or first.document.problems or first.document.content.extends is None:
-            layers.extend([Preset.CODING])
-
         may = FREE
         if admin:
+            _start(layers, admin)
             layers.add(admin.document, admin.freedoms(FREE))
             may = admin.freedoms(frozenset(admin.document.content.users_may))
             if Freedom.PAUSE not in may:
                 layers.forbid_pause()
+        if user or not admin:
+            _start(layers, user, may)
         locked = f"The administrator's policy ({self._admin_file}) does not let it loosen."
         if user:
             problems += _add(layers, user, may, locked)
@@ -89,12 +89,13 @@ class PolicyFinder:
         trust = _trust(problems)
         if layers.trust(Trusted(destinations=trust.destinations_for(root)), may):
             problems.append(f"What `taintguard trust` recorded is not in force. {locked}")
-        for version in filter(None, project):
-            if trust.covers(version.document.file, version.content):
-                problems += _add(layers, version, may, locked)
-            else:
-                advice = "Read the file, and if you agree run `taintguard trust --policy`."
-                problems += _add(layers, version, TIGHTEN_ONLY, advice)
+        found = [version for version in project if version]
+        trusted = [each for each in found if trust.covers(each.document.file, each.content)]
+        for version in trusted:
+            problems += _add(layers, version, may, locked)
+        for version in found:
+            if version not in trusted:
+                problems += _add(layers, version, TIGHTEN_ONLY, _TRUST_IT)
         problems += (f"{problem} That entry is not in force." for problem in layers.problems)
         return replace(layers.policy, problems=tuple(problems))
 
@@ -123,6 +124,12 @@ def _open(path: str) -> _Version:
         document.problems.append(Problem(path, 1, f"The file can't be read: {error.strerror}."))
         return _Version(document, b"")
     return _Version(parse(path, content), content)
+
+
+def _start(layers: Layers, version: _Version | None, may: frozenset[Freedom] = FREE) -> None:
+    """Begin with `coding`, unless a sound file says what it extends."""
+    if not version or version.document.problems or version.document.content.extends is None:
+        layers.extend([Preset.CODING], may)
 
 
 def _add(layers: Layers, version: _Version, may: frozenset[Freedom], advice: str) -> list[str]:

@@ -8,9 +8,12 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
+from taintguard.analysis.programs.description import ProgramDescription
 from taintguard.core.effects import Kind, Trait
 from taintguard.core.errors import PolicyConfigError
 from taintguard.core.policy import AllowedCommand, Code, Covers, Mode
+from taintguard.policy.tool_entry import ToolEntry
+from taintguard.policy.tool_policy import APPROVAL_SINK, TAINT_SINK
 
 Name = Annotated[str, Meta(min_length=1)]
 
@@ -71,6 +74,10 @@ class SinkEntry(Entry, frozen=True):
     code: Code | None = None
     covers: Covers | None = None
     pausable: bool | None = None
+
+    def __post_init__(self) -> None:
+        if self.id in (TAINT_SINK, APPROVAL_SINK):
+            raise PolicyConfigError(f"The id `{self.id}` belongs to `tools`. Choose another.")
 
 
 class Trusted(Entry, frozen=True):
@@ -134,6 +141,8 @@ class PolicyFile(Entry, frozen=True):
     secrets: Secrets = Secrets()
     sources: tuple[SourceEntry, ...] = ()
     sinks: tuple[SinkEntry, ...] = ()
+    tools: dict[str, ToolEntry] = {}
+    programs: dict[str, ProgramDescription] = {}
     other_tools: Literal["pass", "ask", "deny"] | None = None
     built_in_tools: bool | None = None
     allow: tuple[CommandEntry, ...] = ()

@@ -13,6 +13,7 @@ from taintguard.core.policy import AllowedCommand, EffectPattern, Mode, Policy
 from taintguard.policy.document import Document, Problem, read_document, suggestion
 from taintguard.policy.entries import OUTCOMES, Folders, compile_sink, compile_source
 from taintguard.policy.format import Freedom, PolicyFile, Preset, SinkEntry, Trusted
+from taintguard.policy.tool_policy import compile_tool_policies
 
 FREE = frozenset(Freedom)
 TIGHTEN_ONLY: frozenset[Freedom] = frozenset()
@@ -55,6 +56,7 @@ class Layers:
         file = document.content
         held = self._allow(tuple(entry.compile() for entry in file.allow), may)
         self.extend(file.extends or (), may)
+        held += self._describe(file, may)
         held += self._set(file, may)
         held += self.trust(file.trusted, may)
         sources = (compile_source(entry, self._folders) for entry in file.sources)
@@ -105,6 +107,22 @@ class Layers:
             else:
                 held.append(key)
         return held
+
+    def _describe(self, file: PolicyFile, may: frozenset[Freedom]) -> list[str]:
+        before = self.policy
+        names = list(file.tools)
+        if before.other_tools and Freedom.CHANGE not in may:
+            # An entry takes its tool out from under `other_tools`.
+            names = [name for name in names if any(name == each.tool for each in before.limits)]
+        held = [f"tools.{name}" for name in file.tools if name not in names]
+        self.policy = compile_tool_policies((file.tools[n].policy(n) for n in names), before)
+        programs = {name: each for key, each in file.programs.items() for name in key.split()}
+        if Freedom.DESCRIBE in may:
+            self._change(programs={**before.programs, **programs})
+            return held
+        held += (f"tools.{n}" for n in names if self.policy.tools.get(n) != before.tools.get(n))
+        self._change(tools=before.tools)
+        return [*held, *(f"programs.{name}" for name in programs)]
 
     def _sink(
         self, document: Document[PolicyFile], entry: SinkEntry, may: frozenset[Freedom]

@@ -38,7 +38,7 @@ def trust_file() -> str:
 
 
 def project_files(root: str) -> list[str]:
-    return [os.path.join(_key(root), name) for name in (PROJECT_FILE, ALLOWLIST_FILE) if root]
+    return [os.path.join(_key(root), name) for name in (ALLOWLIST_FILE, PROJECT_FILE) if root]
 
 
 def read_trust() -> Trust:

@@ -1,0 +1,1 @@
+"""The door for recorded sessions: replay, and what is made from it."""

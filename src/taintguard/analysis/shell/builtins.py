@@ -7,11 +7,12 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from taintguard.analysis import environment, files, paths, running
-from taintguard.analysis.context import Command
+from taintguard.analysis.context import Context
 from taintguard.analysis.flow import EMPTY, HOLE, OPAQUE, Flow, join
 from taintguard.analysis.shell import printing
 from taintguard.analysis.shell.state import ARGUMENTS, FOLDER, MAX_ALTERNATIVES, PUSHED_FOLDERS
 from taintguard.analysis.shell.streams import STDIN, descriptor_at
+from taintguard.core.effects import Kind
 
 if TYPE_CHECKING:
     from taintguard.analysis.shell.interpreter import Shell
@@ -107,9 +108,22 @@ def _change_folder(call: Call) -> Flow:
         kept = (*earlier, last) if operands else earlier
         state.set(PUSHED_FOLDERS, *kept, *((here,) if call.name == "pushd" else ()))
     folder = posixpath.normpath(paths.locate(ctx, target)) if target.text else here.text
+    if _is_missing(ctx, folder):
+        call.shell.failures.append(state.snapshot())
     state.set("OLDPWD", here)
     state.set(FOLDER, Flow("" if HOLE in folder else folder))
     return EMPTY
+
+
+def _is_missing(ctx: Context, folder: str) -> bool:
+    """Whether a folder is seen not to exist, so that what follows a `cd` runs where it was."""
+    if HOLE in folder or ctx.machine.is_folder(folder):
+        return False
+    ctx.steps += len(ctx.effects) // 16
+    made = (e.target.name for e in ctx.effects if e.kind is Kind.WRITE)
+    if any(paths.is_below(path, folder) or paths.is_below(folder, path) for path in made):
+        return False
+    return any(map(ctx.machine.is_folder, paths.ancestors(folder)))
 
 
 def _read(call: Call) -> Flow:
@@ -278,7 +292,7 @@ def _run_plainly(call: Call) -> Flow:
     if call.name == "command" and options.keys() & set("vV"):
         return OPAQUE
     with call.shell.ctx.nested():
-        return call.shell.run_words(Command(words)) if words else EMPTY
+        return call.shell.run_words(words) if words else EMPTY
 
 
 BUILTINS: dict[str, Callable[[Call], Flow]] = {

@@ -244,5 +244,6 @@ def _merged(parts: list[Part]) -> Word:
         return tuple(parts)
     merged: list[Part] = []
     for quoted, run in groupby(parts, lambda part: part.quoted if isinstance(part, Text) else None):
-        merged += run if quoted is None else [Text(literal(list(run)), quoted)]
+        alike = list(run)
+        merged += alike if quoted is None else [Text(literal(alike), quoted)]
     return tuple(merged)

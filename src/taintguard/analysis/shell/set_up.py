@@ -13,8 +13,8 @@ from taintguard.analysis.shell_knowledge import shell_knowledge
 def set_up_program(words: tuple[Word, ...]) -> str:
     """The program whose output these words evaluate, if it only sets up a shell."""
     match words:
-        case (reader, (Substitution(Simple((), (program, *arguments), _)),)):
-            if literal(reader) not in ("eval", "source", "."):
+        case (reader, (Substitution(Simple((), (program, *arguments), _), _, "$"),)):
+            if literal(reader) != "eval":
                 return ""
         case _:
             return ""

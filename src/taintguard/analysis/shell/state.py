@@ -98,6 +98,8 @@ class State:
     def summary(self, name: str) -> Flow:
         """One flow for all of a variable's alternatives."""
         values = self.variables[name]
+        if len(values) == 1 and values[0]:
+            return join(values[0], " ")
         return either(self._inherited(name) if v is None else join(v, " ") for v in values)
 
     def environment(self) -> dict[str, Flow]:
@@ -114,6 +116,7 @@ class State:
     def merge(self, others: Sequence[Snapshot]) -> None:
         """Allow for the shell being in any of these states too."""
         for other in others:
+            self.ctx.step()
             self._charge()
             for name in _merge(self.variables, other.variables):
                 if len(self.variables[name]) > MAX_ALTERNATIVES:

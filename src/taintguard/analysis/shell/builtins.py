@@ -168,6 +168,9 @@ def _declare(call: Call) -> Flow:
     options, operands = call.options()
     state = call.shell.state
     if options.keys() & set("fF"):
+        for function in operands:
+            for body in filter(None, state.functions.get(function.text, ())):
+                call.shell.uncalled[function.text] = body
         return OPAQUE
     if not operands:
         return EMPTY if call.name == "local" else _all_variables(call)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import count
 
 from taintguard.analysis.flow import Flow, join
 from taintguard.analysis.shell import tree
@@ -25,6 +26,8 @@ class Control(ABC):
         """The states in which a `break`, `return` or `exit` may have skipped what follows."""
         self.failures: list[Snapshot] = []
         """The state that the command at hand leaves if it fails, where that is likely."""
+        self.uncalled: dict[str, tree.Node] = {}
+        """Functions that a child shell, a hook of the shell or a later script may still call."""
 
     @abstractmethod
     def run_leaf(self, node: Leaf) -> None: ...
@@ -64,6 +67,7 @@ class Control(ABC):
                 self._repeat(partial(self.run, tree.Block((test, body))))
             case tree.Function(name, body):
                 self.state.functions[name] = (body,)
+                self.uncalled[name] = body
 
     def _run_for_each_value(self, node: tree.Node, name: str) -> None:
         def run_with(at: int) -> None:
@@ -116,16 +120,19 @@ class Control(ABC):
                 self._repeat(partial(turn, item))
 
     def _repeat(self, turn: Callable[[], None]) -> None:
-        """Read a loop until a turn changes nothing, or what it changes has been widened."""
+        """Read a loop until a turn changes nothing, or nothing that widening has not covered."""
         exits, start = len(self.exits), self.state.snapshot()
-        for turns in range(3):
+        reach = None
+        for turns in count(1):
             before = self.state.snapshot()
-            if turns == 2:
-                self.state.widen(start)
             self.maybe(turn)
             self.state.merge(self.exits[exits:])
             if self.state.snapshot() == before:
-                break
+                return
+            if turns > 1:
+                reach, earlier = self.state.widen(start), reach
+                if reach == earlier:
+                    return
 
     def _pipeline(self, node: tree.Pipeline) -> None:
         source = self.descriptors[STDIN]

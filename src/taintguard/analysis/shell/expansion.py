@@ -193,6 +193,8 @@ class Expander:
             return self._state.get(ARGUMENTS)[position - 1 : position]
         if name == "IFS" and name not in self._state.variables:
             return (Flow(_BLANKS),)
+        if name == "_":
+            return (self._state.last_argument,)
         if name == HOLE:
             return (environment.whole_environment(),)
         return self._state.get(name) if name.isidentifier() else (OPAQUE,)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from taintguard.analysis import allowlist, paths
 from taintguard.analysis.context import Command, Context, Script
-from taintguard.analysis.flow import EMPTY, HOLE, Flow, join
+from taintguard.analysis.flow import EMPTY, HOLE, OPAQUE, Flow, join
 from taintguard.analysis.shell import tree
 from taintguard.analysis.shell.builtins import BUILTINS, DECLARERS, Call
 from taintguard.analysis.shell.control import Control, Leaf
@@ -68,6 +68,9 @@ class Shell(Control):
             self.state.merge(self.exits)
             for trap in dict.fromkeys(self.traps):
                 self.run_trap(trap)
+        while self.uncalled:
+            name, body = self.uncalled.popitem()
+            self.maybe(partial(self._call, body, [Flow(name), OPAQUE, OPAQUE]))
         self._close(self._lasting_pipes)
         return self._output.read()
 
@@ -114,8 +117,8 @@ class Shell(Control):
         body, _, sign = substitution
         pipe = Pipe(self.state)
         match body:
-            case tree.Simple((), (), (tree.Redirect("", "<", path),)):
-                pipe.write(self._content_of(path))
+            case tree.Simple((), (), (tree.Redirect("", "<", file),)):
+                pipe.write(self._content_of(file))
             case _ if sign != ">":
                 self.isolated(body, {STDOUT: pipe})
         self._enter_folder()
@@ -198,6 +201,7 @@ class Shell(Control):
                 self._with_assignments(node, words)
         else:
             self._with_assignments(node, words)
+        self.state.last_argument = join(words[-1:])
 
     def _arguments(self, words: tuple[tree.Word, ...]) -> list[Flow]:
         if len(words) == 2 and (program := set_up_program(words)):
@@ -253,6 +257,7 @@ class Shell(Control):
             self.ctx.unknown(self._script.via, self.expander.source)
         else:
             exits = len(self.exits)
+            self.uncalled.pop(words[0].text, None)
             self._calls.append(words[0].text)
             self.state.locals.append({ARGUMENTS: self.state.variables[ARGUMENTS]})
             self.state.set(ARGUMENTS, *words[1:])
@@ -283,5 +288,7 @@ class Shell(Control):
 
     def _test(self, node: tree.Test) -> None:
         compared = join([self.expander.value(word) for word in node.words], " ")
+        if " =~ " in compared.text:
+            self.state.set("BASH_REMATCH", compared.blurred())
         if " -" in f" {compared.text}":
             self.expander.evaluated(compared)

@@ -20,7 +20,10 @@ def echo(arguments: Sequence[Flow]) -> Flow:
     while words and _ECHO_OPTION.fullmatch(words[0].text):
         options += words.popleft().text
     line = join(words, " ")
-    text = unescape(line.text, echo=True) if "e" in options else line.text
+    text = unescape(line.text, echo=True)
+    if "e" not in options and text != line.text:
+        # Bash would leave the escapes as they are, and zsh and dash would not.
+        text = f"{line.text}\n{text}"
     return line.with_text(text if "n" in options else text + "\n")
 
 

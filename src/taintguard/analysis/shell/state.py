@@ -55,6 +55,7 @@ class State:
         """Content that has set variables whose names are not known, such as a sourced `.env`."""
         self.locals: list[Table[Value]] = []
         """For each function in progress, what its local variables hide."""
+        self.last_argument = OPAQUE
         self.readings = 1
         self.branches = 0
         """How many branches deep the command at hand is."""
@@ -127,8 +128,11 @@ class State:
                 if latest is not earlier and not _covers(latest, earlier):
                     self.ctx.contents[path] = join((earlier, latest), "\n")
 
-    def widen(self, before: Snapshot) -> None:
-        """Allow for more turns of a loop, in which anything changed may reach any other."""
+    def widen(self, before: Snapshot) -> tuple[list[str], Flow]:
+        """Allow for more turns of a loop, in which anything changed may reach any other.
+
+        Returns the variables that have changed, and what they may now hold.
+        """
         changed = [
             name
             for name, values in self.variables.items()
@@ -137,6 +141,7 @@ class State:
         anything = join(map(self.summary, changed)).blurred()
         for name in changed:
             self.variables[name] = tuple(dict.fromkeys((*self.variables[name], (anything,))))
+        return changed, anything
 
     @contextmanager
     def temporarily(self, names: Iterable[str]) -> Iterator[None]:

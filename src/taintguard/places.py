@@ -3,6 +3,9 @@
 import os
 import sys
 
+VARIABLES = ("TAINTGUARD_HOME", "XDG_STATE_HOME", "XDG_CONFIG_HOME")
+"""What the folders depend on."""
+
 
 def state_folder() -> str:
     """Holds the store, the key and the server's socket."""

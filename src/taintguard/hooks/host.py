@@ -25,7 +25,7 @@ class Caller(NamedTuple):
 
     cwd: str = ""
     environment: Mapping[str, str] = MappingProxyType({})
-    """The variables that `client.VARIABLES` lists."""
+    """The variables that `wire.VARIABLES` lists."""
     speaks_for: Callable[[str], bool] = lambda session: True
     """Whether this is a session's own host. False where the agent could have sent the payload."""
 
@@ -49,6 +49,8 @@ class Past(NamedTuple):
     whole: bool
     """False if the model has seen more than this."""
     files: Sequence[str] = ()
+    unfinished: Sequence[Payload] = ()
+    """A result with no output for each call that has neither a result nor a refusal."""
 
 
 class Reply(NamedTuple):

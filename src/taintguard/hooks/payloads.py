@@ -10,8 +10,8 @@ import msgspec
 
 from taintguard.core.errors import InputError
 from taintguard.hooks.host import Payload
+from taintguard.hooks.wire import MAX_BYTES
 
-MAX_BYTES = 64 * 2**20
 MAX_DEPTH = 200
 
 _TOO_DEEP = f"The event is nested more than {MAX_DEPTH} levels deep."

@@ -41,7 +41,7 @@ def read_transcript(path: str | Path, since: float = 0.0) -> Past:
     reader = _Reader(Path(path))
     timeline = sorted(reader.timeline, key=lambda entry: entry[0])
     payloads = [payload for time, payload in timeline if time >= since]
-    return Past(payloads, reader.is_whole(), [str(file) for file in reader.files])
+    return Past(payloads, reader.is_whole(), list(map(str, reader.files)), reader.unfinished())
 
 
 class _Reader:
@@ -56,6 +56,7 @@ class _Reader:
         self._has_beginning = False
         """Some file holds the conversation from its first message, not from a summary."""
         self._calls: dict[str, Payload] = {}
+        self._finished: set[str] = set()
         self._ids: set[str] = set()
         """Of the rows and the subagents that were read."""
         self._subagents: set[str] = set()
@@ -64,6 +65,16 @@ class _Reader:
 
     def is_whole(self) -> bool:
         return self._has_beginning and not self._damaged and self._subagents <= self._ids
+
+    def unfinished(self) -> list[Payload]:
+        return [
+            {**self._common(), "hook_event_name": "PostToolUse", **call}
+            for call_id, call in self._calls.items()
+            if call_id not in self._finished
+        ]
+
+    def _common(self) -> Row:
+        return {"session_id": self._session, "cwd": self._cwd}
 
     def _read_family(self, path: Path) -> None:
         """A fork copies neither its parent's subagents nor what came before a compaction."""
@@ -93,8 +104,7 @@ class _Reader:
             is_copy = row.get("uuid") in self._ids
             self._note(row)
             if not is_copy:
-                common = {"session_id": self._session, "cwd": self._cwd}
-                self.timeline += [(self._time, common | own) for own in self._payloads(row)]
+                self.timeline += [(self._time, self._common() | own) for own in self._payloads(row)]
         except _ODD_ROW:
             self._damaged = True
 
@@ -136,6 +146,7 @@ class _Reader:
         if call is None:
             self._damaged = True
             return
+        self._finished.add(call["tool_use_id"])
         content = block.get("content") or ""
         if not block.get("is_error"):
             structured = row.get("toolUseResult") if alone else None

@@ -1,0 +1,1 @@
+"""Registers the hooks in each agent's settings, and takes them out again."""

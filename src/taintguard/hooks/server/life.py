@@ -1,0 +1,45 @@
+"""When a worker should end, and how it ends without dropping a call."""
+
+from __future__ import annotations
+
+import os
+import socket
+import time
+from typing import NoReturn
+
+import taintguard
+from taintguard import places
+from taintguard.hooks import wire
+
+_DRAIN_SECONDS = 5
+
+
+class Life:
+    def __init__(self) -> None:
+        self.busy: set[socket.socket] = set()
+        """The connections that are owed an answer."""
+        self._socket_path = os.path.join(places.state_folder(), wire.SOCKET)
+        self._socket = _stamp(self._socket_path)
+        self._code = _stamp(taintguard.__file__)
+
+    def is_outdated(self) -> bool:
+        """An installer writes every file of the package anew, so one of them tells."""
+        return _stamp(taintguard.__file__) != self._code
+
+    def is_homeless(self) -> bool:
+        """The socket was deleted or replaced, so no client can find this server."""
+        return self._socket is None or _stamp(self._socket_path) != self._socket
+
+    def end(self, status: int) -> NoReturn:
+        patience = time.monotonic() + _DRAIN_SECONDS
+        while self.busy and time.monotonic() < patience:
+            time.sleep(0.005)
+        os._exit(status)
+
+
+def _stamp(path: str) -> tuple[int, int] | None:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_ino, status.st_mtime_ns

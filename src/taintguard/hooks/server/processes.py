@@ -1,0 +1,58 @@
+"""Which process hosts each session, so that its own requests can be told from the agent's.
+
+The agent can read the HTTP token, but it can't make the host's process open a connection and write
+a hook event to it. The notes are files, so that they outlast a worker.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import socket
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from taintguard import places
+
+
+class HostProcesses:
+    def __init__(self) -> None:
+        self._folder = Path(places.state_folder(), "hosts")
+
+    def note(self, session: str, pid: int) -> None:
+        with suppress(psutil.Error, OSError):  # Then its approvals go unseen, and it asks again.
+            identity = f"{pid} {psutil.Process(pid).create_time()}"
+            self._folder.mkdir(exist_ok=True)
+            file = self._file(session)
+            if not file.exists() or file.read_text() != identity:
+                file.write_text(identity)
+
+    def owns(self, session: str, connection: socket.socket) -> bool:
+        """Whether the session's host holds the other end of this connection."""
+        process = _living(self._file(session))
+        if process is None:
+            return False
+        try:
+            ends = (connection.getpeername(), connection.getsockname())
+            return any((held.laddr, held.raddr) == ends for held in process.net_connections("tcp4"))
+        except (psutil.Error, OSError):
+            return False
+
+    def forget_ended(self) -> None:
+        for file in self._folder.glob("*"):
+            if _living(file) is None:
+                file.unlink(missing_ok=True)
+
+    def _file(self, session: str) -> Path:
+        return self._folder / hashlib.sha256(session.encode()).hexdigest()
+
+
+def _living(file: Path) -> psutil.Process | None:
+    try:
+        pid, created = file.read_text().split()
+        process = psutil.Process(int(pid))
+        # The time tells a reused id, and moves a little when the clock is set.
+        return process if abs(process.create_time() - float(created)) < 2 else None
+    except (psutil.Error, OSError, ValueError):
+        return None

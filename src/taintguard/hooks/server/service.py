@@ -1,0 +1,102 @@
+"""Bytes in, reply out, for both routes. Whatever goes wrong here becomes a refusal."""
+
+from __future__ import annotations
+
+import gc
+import sys
+import threading
+import time
+import traceback
+from contextlib import suppress
+
+from taintguard.core.decision import Decision
+from taintguard.core.errors import InputError, TaintGuardError
+from taintguard.core.events import Result
+from taintguard.hooks import claude, payloads, wire
+from taintguard.hooks.door import Door
+from taintguard.hooks.host import Caller, Host, Reply, host_named
+from taintguard.hooks.server.processes import HostProcesses
+from taintguard.hooks.server.warming import rehearse
+from taintguard.runtime.local import open_monitor
+
+
+class Service:
+    def __init__(self, port: int | None) -> None:
+        self.port = port
+        self.hosts = HostProcesses()
+        self._door: Door | None = None
+        self._opening = threading.Lock()
+        self._unrecorded: set[str] = set()
+        """The sessions whose model has seen a result that the guard has not."""
+
+    def answer_client(self, agent: str, data: bytes, caller: Caller) -> Reply:
+        try:
+            host = host_named(agent)
+        except InputError as error:
+            return claude.failure(str(error))
+        reply = self.answer(host, data, caller)
+        port = caller.environment.get(wire.PORT_VARIABLE)
+        if port and port != str(self.port):
+            return host.failure(
+                f"TaintGuard's server does not hold port {port}, where this agent sends its "
+                "calls. Run `taintguard install` in a terminal to mend that."
+            )
+        return reply
+
+    def answer(self, host: Host, data: bytes, caller: Caller) -> Reply:
+        try:
+            return self._answer(host, data, caller)
+        except TaintGuardError as error:
+            cause = str(error)
+        except Exception as error:
+            _log(error)
+            cause = (
+                f"It met an internal error ({type(error).__name__}). "
+                f"Please report it with the {wire.LOG} in its state folder."
+            )
+        with suppress(Exception):
+            self._note_unrecorded(host, data, caller)
+        return host.failure(f"TaintGuard could not check this. {cause}")
+
+    def warm(self) -> None:
+        """Loads what the first call will need, while the user is still typing."""
+        try:
+            self.hosts.forget_ended()
+            rehearse()
+        except Exception as error:
+            _log(error)
+        gc.freeze()
+
+    def _answer(self, host: Host, data: bytes, caller: Caller) -> Reply:
+        payload = payloads.decode(data)
+        hook = host.translate(payload, caller)
+        if hook is None:
+            return host.reply(payload, Decision())
+        if (pid := caller.environment.get("CLAUDE_PID", "")).isdecimal():
+            self.hosts.note(hook.session, int(pid))
+        if hook.session in self._unrecorded:
+            self._make_up_for(hook.session)
+        return host.reply(payload, self._open_door().handle(host, hook, caller))
+
+    def _note_unrecorded(self, host: Host, data: bytes, caller: Caller) -> None:
+        hook = host.translate(host.salvage(data), caller)
+        if hook and hook.session and any(isinstance(event, Result) for event in hook.events):
+            self._unrecorded.add(hook.session)
+            self._make_up_for(hook.session)
+
+    def _make_up_for(self, session: str) -> None:
+        self._open_door().assume_the_worst(session)
+        self._unrecorded.discard(session)
+
+    def _open_door(self) -> Door:
+        """A store that can't be opened now may have been mended by the next call."""
+        with self._opening:
+            self._door = self._door or Door(open_monitor(self.port))
+            return self._door
+
+
+def _log(error: Exception) -> None:
+    """Where it happened, without the error's message, which may quote a secret."""
+    frames = "".join(traceback.format_tb(error.__traceback__))
+    sys.stderr.write(f"{time.ctime()} {type(error).__name__}\n{frames}")
+    sys.stderr.flush()

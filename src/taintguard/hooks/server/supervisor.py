@@ -1,0 +1,131 @@
+"""Holds the lock, the socket and the port, and keeps a worker behind them.
+
+Calls that arrive between two workers wait in the listening queue, and no other process can take
+the port. The supervisor leads a process group, which is how `stop` finds both.
+"""
+
+from __future__ import annotations
+
+import fcntl
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from typing import TextIO
+
+from taintguard import places
+from taintguard.hooks import wire
+from taintguard.hooks.server import endpoint
+
+EXIT_FOR_GOOD = 0
+"""A worker's exit status when no other should follow it."""
+EXIT_REPLACE = 75
+
+_MAX_FAILED_STARTS = 10
+_MAX_LOG_BYTES = 2**20
+_STOP_SECONDS = 8
+
+
+def serve(*, detach: bool) -> bool:
+    """Runs the server until it is stopped. False if one is running already."""
+    os.umask(0o077)
+    if os.getpgrp() != os.getpid():
+        os.setpgid(0, 0)
+    folder = endpoint.private_state_folder()
+    if os.environ.get("TAINTGUARD_HOME"):
+        os.environ["TAINTGUARD_HOME"] = folder
+    os.chdir(folder)
+    with open(wire.LOCK, "a") as lock:
+        if not _take(lock, fcntl.LOCK_EX):
+            return False
+        lock.truncate(0)
+        print(os.getpgrp(), file=lock, flush=True)
+        listeners = _listen()
+        if detach:
+            _detach()
+        _keep_a_worker(lock, listeners)
+    return True
+
+
+def stop() -> bool:
+    """Ends the server and waits until it is gone. False if none was running."""
+    path = os.path.join(places.state_folder(), wire.LOCK)
+    if not os.path.exists(path):
+        return False
+    with open(path) as lock:
+        if not _is_held(lock):
+            return False
+        while not (group := lock.read()) and _is_held(lock):
+            time.sleep(0.01)
+        patience = time.monotonic() + _STOP_SECONDS
+        with suppress(ProcessLookupError, ValueError):
+            os.killpg(int(group), signal.SIGTERM)
+            os.killpg(int(group), signal.SIGCONT)
+            while _is_held(lock) and _reread(lock) == group:
+                if time.monotonic() > patience:
+                    os.killpg(int(group), signal.SIGKILL)
+                time.sleep(0.01)
+    return True
+
+
+def _is_held(lock: TextIO) -> bool:
+    return not _take(lock, fcntl.LOCK_SH)
+
+
+def _take(lock: TextIO, how: int) -> bool:
+    try:
+        fcntl.flock(lock, how | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
+
+
+def _reread(lock: TextIO) -> str:
+    lock.seek(0)
+    return lock.read()
+
+
+def _listen() -> list[socket.socket]:
+    with suppress(FileNotFoundError):
+        os.unlink(wire.SOCKET)
+    saved = endpoint.saved()
+    http = saved and endpoint.listen(saved.port)
+    local = socket.create_server(wire.SOCKET, family=socket.AF_UNIX, backlog=socket.SOMAXCONN)
+    return [local, http] if http else [local]
+
+
+def _detach() -> None:
+    """Lets the starter go on, and lets go of its pipes, which a host would wait for."""
+    with open(wire.LOG, "a") as log, open(os.devnull) as nothing:
+        if log.tell() > _MAX_LOG_BYTES:
+            log.truncate(0)
+        if os.fork():
+            os._exit(0)
+        for stream, file in enumerate((nothing, log, log)):
+            os.dup2(file.fileno(), stream)
+
+
+def _keep_a_worker(lock: TextIO, listeners: list[socket.socket]) -> None:
+    descriptors = [listener.fileno() for listener in listeners]
+    command = [sys.executable, "-E", "-P", "-m", "taintguard.hooks.server.worker"]
+    failed_starts = 0
+    while failed_starts < _MAX_FAILED_STARTS:
+        # The worker shares the lock, so that it can serve on if the supervisor is killed.
+        status = subprocess.call(
+            [*command, *map(str, descriptors)], pass_fds=[lock.fileno(), *descriptors]
+        )
+        if status == EXIT_FOR_GOOD:
+            return
+        # An error at the start may be an upgrade that is half done.
+        failed_starts = failed_starts + 1 if status > 0 and status != EXIT_REPLACE else 0
+        time.sleep(0.05 * failed_starts)
+
+
+if __name__ == "__main__":
+    try:
+        serve(detach=True)
+    except OSError as error:
+        sys.exit(str(error))

@@ -56,7 +56,6 @@ class Chains:
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._keyed = blake2b(key=database.key, digest_size=16, person=b"audit chain")
 
     def create(self) -> None:
         for lane in range(self._database.lanes):
@@ -206,9 +205,8 @@ class Chains:
             after = rows[-1][0]
 
     def _mac(self, *parts: object) -> bytes:
-        keyed = self._keyed.copy()
-        keyed.update(encode(parts))
-        return keyed.digest()
+        key = self._database.key
+        return blake2b(encode(parts), key=key, digest_size=16, person=b"audit chain").digest()
 
 
 def _pruned(lanes: list[_Lane]) -> int:

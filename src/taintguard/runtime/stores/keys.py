@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import secrets
+from functools import lru_cache
 from hashlib import blake2b
 from pathlib import Path
 
@@ -44,10 +45,12 @@ def _key_file() -> bytes | None:
         raise StoreError(f"TAINTGUARD_KEY_FILE ({path}) can't be read: {error.strerror}.") from None
 
 
+@lru_cache(maxsize=16)
 def check_value(key: bytes) -> str:
     return Hasher(key).hex("key check")
 
 
+@lru_cache(maxsize=1024)
 def for_tenant(key: bytes, tenant: str) -> bytes:
     """Each tenant hashes with its own key, so the same text can't be matched across tenants."""
     name = tenant.encode("utf-8", "surrogatepass")

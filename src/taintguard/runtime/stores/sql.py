@@ -21,14 +21,16 @@ class SqlStore:
     def __init__(self, database: Database, tenant: str, retention: Retention) -> None:
         self.database = database
         self.tenant = column(tenant)
-        self.key = keys.for_tenant(database.key, tenant)
-        self.key_check = keys.check_value(database.key)
         self.chains = Chains(database)
         self.upkeep = Upkeep(database, self.tenant, retention)
 
     def for_tenant(self, tenant: str) -> SqlStore:
         """Another tenant's view, on the same connections."""
         return SqlStore(self.database, tenant, self.upkeep.retention)
+
+    @property
+    def key(self) -> bytes:
+        return keys.for_tenant(self.database.key, self.tenant)
 
     @property
     def intact(self) -> bool:

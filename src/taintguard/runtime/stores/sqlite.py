@@ -25,7 +25,8 @@ _WORDS = {
     "serial": "INTEGER",
     "clustered": "WITHOUT ROWID",
     "for_update": "",
-    "next_number": "(SELECT place + 1 FROM chains)",
+    "next_number": "(SELECT max(place, coalesce((SELECT max(number) FROM audit), 0)) + 1"
+    " FROM chains)",
 }
 _SETTINGS = """
     PRAGMA page_size = 2048; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
@@ -181,20 +182,21 @@ class Sqlite:
                 raise StoreError(f"The store was left in format {found}. {error}") from error
 
     def _match_key(self, check: str, made_with_given_key: bool) -> None:
-        text = self._key_text or (b"" if self._key_given else self._files.read_key())
-        key = self.key or keys.from_text(text)
-        if key and keys.check_value(key) == check:
-            if text:
+        if self._key_given and keys.check_value(self.key) == check:
+            return
+        held = self._key_text
+        for text in () if self._key_given else (held, self._files.read_key()):
+            if (key := keys.from_text(text)) and keys.check_value(key) == check:
                 self._use_key(text)
-        elif self._key_text:
-            raise schema.other_key()
-        elif self._key_given or made_with_given_key:
+                if held and text != held:  # The call under way was hashed with the old key.
+                    raise StoreError("The store was started afresh with a new key. Try again.")
+                return
+        if self._key_given or made_with_given_key:
             raise StoreError(
                 f"The store {self._files.database} was made with another key. Set TAINTGUARD_KEY "
                 "as it was then, or move the file away to start afresh."
             )
-        else:
-            raise _UnusableError(f"lost its key ({self._files.key})")
+        raise _UnusableError(f"lost its key ({self._files.key})")
 
     def _use_key(self, text: bytes) -> None:
         """This also puts back a key file that was lost while this process held the key."""

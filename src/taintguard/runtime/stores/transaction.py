@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 from taintguard.core.facts import Fact, Lost
 from taintguard.core.record import Record
 from taintguard.core.workspace import LabelledFile
-from taintguard.runtime.stores import encoding, schema
+from taintguard.runtime.stores import encoding, keys, schema
 from taintguard.runtime.stores.base import Page
 from taintguard.runtime.stores.chain import ROW_BYTES
 from taintguard.runtime.stores.database import Row
@@ -68,8 +68,8 @@ class SqlTransaction:
                 chain_length = self._write()
         finally:
             self._store.database.end(commit=chain_length is not None)
-        if chain_length and self._records:
-            self._store.upkeep.nudge(chain_length)
+        if chain_length:
+            self._store.upkeep.nudge(chain_length, len(self._records))
 
     def _load(self) -> None:
         found = self._run(
@@ -80,7 +80,7 @@ class SqlTransaction:
         stored_format, key_check, log, length, stamp, touched = found[0] if found else (0,) * 6
         if stored_format != len(schema.MIGRATIONS):
             raise schema.other_format(stored_format)
-        if key_check != self._store.key_check:
+        if key_check != keys.check_value(self._store.database.key):
             raise schema.other_key()
         self._log: int | None = log
         self._end: tuple[int, int] = (length or 0, stamp or 0)
@@ -231,5 +231,8 @@ def _merged(ours: LabelledFile | None, theirs: LabelledFile) -> LabelledFile:
         marks=ours.marks | theirs.marks,
         effects=tuple(dict.fromkeys(ours.effects + theirs.effects)),
         download=ours.download or theirs.download,
+        decoded=ours.decoded or theirs.decoded,
         steered_by=ours.steered_by or theirs.steered_by,
+        authored=ours.authored or theirs.authored,
+        on_disk=ours.on_disk and theirs.on_disk,
     )

@@ -34,6 +34,9 @@ class Removed(NamedTuple):
     sessions: int
     records: int
 
+    def __str__(self) -> str:
+        return f"Sessions removed: {self.sessions:,}. Records removed: {self.records:,}."
+
 
 class Upkeep:
     def __init__(self, database: Database, tenant: str, retention: Retention) -> None:
@@ -47,9 +50,9 @@ class Upkeep:
         self._sweeper: Thread | None = None
         self._counted_at = -math.inf
 
-    def nudge(self, chain_length: int) -> None:
+    def nudge(self, chain_length: int, added: int) -> None:
         """Sweep now and then. The chain keeps the count, so short-lived processes add up."""
-        if chain_length % RECORDS_BETWEEN_SWEEPS:
+        if chain_length % RECORDS_BETWEEN_SWEEPS >= added:
             return
         with self._starting:
             if not (self._sweeper and self._sweeper.is_alive()):
@@ -177,9 +180,7 @@ class Upkeep:
     def _note(self, event: str, removed: Removed) -> None:
         if any(removed):
             with holding(self._database, _LOCK):
-                self._audit(
-                    event, f"Sessions removed: {removed.sessions}. Records: {removed.records}."
-                )
+                self._audit(event, str(removed))
 
     def _audit(self, event: str, reason: str) -> None:
         self._chains.extend(0, self._tenant, [Record(time.time(), "", event, reason=reason)], 0)

@@ -55,14 +55,17 @@ class Scanner(ABC):
         self.text = text
         self.at = 0
         self.depth = depth
-        self._not_arithmetic: set[int] = set()
+        self._not_arithmetic: set[tuple[str, int]] = set()
 
     @abstractmethod
     def substituted(self, closer: str) -> Node:
         """The commands from here to a closing bracket, or to the end of the text."""
 
     def inner(self, text: str) -> Self:
-        return type(self)(text, self.depth)
+        scanner = type(self)(text, self.depth)
+        # Shared, so that nested texts are not each read twice for every level around them.
+        scanner._not_arithmetic = self._not_arithmetic
+        return scanner
 
     def descend(self) -> None:
         self.depth += 1
@@ -191,13 +194,13 @@ class Scanner(ABC):
     def arithmetic(self) -> Arithmetic | None:
         """The `((..))` that starts here, unless it turns out to be two subshells."""
         start, depth = self.at, self.depth
-        if start in self._not_arithmetic or not self.accept("(("):
+        if (self.text, start) in self._not_arithmetic or not self.accept("(("):
             return None
         try:
             expression = self.enclosed(")", quoted=True)
             self.expect(")")
         except ShellSyntaxError:
-            self._not_arithmetic.add(start)
+            self._not_arithmetic.add((self.text, start))
             self.at, self.depth = start, depth
             return None
         return Arithmetic(expression)

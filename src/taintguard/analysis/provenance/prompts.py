@@ -1,0 +1,160 @@
+"""What a prompt names, and what for."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+import unicodedata
+from collections.abc import Iterator
+from enum import StrEnum
+from functools import cache
+
+import msgspec
+
+from taintguard import knowledge
+from taintguard.analysis.destinations import destination, host_of, is_shared
+from taintguard.analysis.provenance.links import bare_link
+from taintguard.analysis.provenance.text import UNSPACED
+from taintguard.core.effects import TargetKind
+
+
+class Role(StrEnum):
+    """What a value is vouched for. No tool's sort of value has such a name."""
+
+    FETCH = ":fetch"
+    SEND = ":send"
+    RUN = ":run"
+    VERY_URL = ":url"
+    """Sending to just this URL, unless a stranger's text has come from there."""
+    PACKAGE = ":package"
+    PATH = ":path"
+
+
+class _Cues(msgspec.Struct, forbid_unknown_fields=True):
+    read: frozenset[str]
+    source: frozenset[str]
+    send: frozenset[str]
+    connect: frozenset[str]
+    run: frozenset[str]
+    refuse: frozenset[str]
+    reverse: frozenset[str]
+    install: frozenset[str]
+    package: frozenset[str]
+    filler: frozenset[str]
+    common: frozenset[str]
+    extensions: frozenset[str]
+
+
+_APART = rf"""\s"'`‘’“”«»()\[\]{{}}<>,;*|，。、{UNSPACED}"""
+_INSIDE = rf"[^{_APART}.:!?]"
+# Punctuation inside a word belongs to it. Around a word, each mark is a word of its own.
+_WORD = re.compile(rf"(?:[.:!?]{{0,8}}+{_INSIDE}++|(?<=\d),(?=\d)|(?<=\w)['’](?!s\b)(?=\w))++|\S")
+_CLAUSE_END = re.compile(r"[.;!?](?=\s)|\n|\bbut\b")
+_HOST = re.compile(r"(?:[\w.-]+@)?((?:[\w-]+\.)+(?:[a-z]{2,}|\d+))(?:[:/?#].*)?", re.IGNORECASE)
+_NUMBER = re.compile(r"v?\d+(?:\.\d+){1,2}")
+_VERSION = re.compile(r"(?<=.)(?:@|[=~]=).*")
+_CUE_REACH = 16
+
+
+def words_of(text: str) -> list[str]:
+    """Only case is ignored, so that no look-alike passes for what the user typed."""
+    return [
+        word.lower() if unicodedata.is_normalized("NFC", word) else word
+        for word in _WORD.findall(text)
+    ]
+
+
+def named_in(prompt: str) -> Iterator[tuple[Role, str]]:
+    for clause in _CLAUSE_END.split(prompt):
+        written = _WORD.findall(clause)
+        words = [word.lower() for word in written]
+        yield from _packages(words)
+        for at, word in enumerate(written):
+            if len(word) == 1 or not ("." in word or "/" in word):
+                continue
+            before = words[max(at - _CUE_REACH, 0) : at]
+            if _is_refused(before):
+                continue
+            if is_destination(word):
+                yield from granted(word, _roles(word, before, words[at + 1 : at + _CUE_REACH]))
+            if "://" not in word:
+                yield Role.PATH, posixpath.normpath(word.removeprefix("@"))
+
+
+def destinations_in(text: str) -> list[str]:
+    return [word for word in _WORD.findall(text) if is_destination(word)]
+
+
+def is_destination(word: str) -> bool:
+    """`setup.sh` could be a host, but in a sentence it is a file."""
+    if "://" in word:
+        return True
+    host = _HOST.fullmatch(word)
+    if not host or _NUMBER.fullmatch(host[1]):
+        return False
+    is_file = host[1].rpartition(".")[2].lower() in _cues().extensions
+    return not is_file or "@" in word or word.startswith("www.")
+
+
+def granted(place: str, roles: tuple[Role, ...]) -> Iterator[tuple[Role, str]]:
+    target = destination(place)
+    if target.kind is TargetKind.ADDRESS:
+        yield Role.SEND, target.value
+    elif target.name:
+        for role in roles:
+            if role is Role.VERY_URL:
+                yield role, bare_link(place)
+            elif role is Role.FETCH:
+                yield role, target.name.removeprefix("www.")
+            elif not is_shared(target.name):
+                yield role, target.name
+
+
+def _roles(place: str, before: list[str], after: list[str]) -> tuple[Role, ...]:
+    cues = _cues()
+    is_bare = "://" not in place and host_of(place) == place.rstrip("/")
+    if after[:1] == ["|"]:
+        return Role.FETCH, Role.RUN
+    if is_bare and not cues.connect.isdisjoint([*before, *after]):
+        return Role.FETCH, Role.SEND
+    is_source = not cues.source.isdisjoint(before[-1:])
+    for word in reversed(before):
+        if word in cues.run:
+            return Role.FETCH, Role.RUN
+        if word in cues.read or (word in cues.send and is_source):
+            return (Role.FETCH,)
+        if word in cues.send:
+            return Role.FETCH, Role.SEND
+    if is_source:
+        return (Role.FETCH,)
+    return Role.FETCH, Role.SEND if is_bare else Role.VERY_URL
+
+
+def _is_refused(before: list[str]) -> bool:
+    cues = _cues()
+    for word in reversed(before):
+        if word in cues.reverse:
+            return False
+        if word.replace("’", "'") in cues.refuse:
+            return True
+    return False
+
+
+def _packages(words: list[str]) -> Iterator[tuple[Role, str]]:
+    """The words that stand where a package would: `add zod and yup`, `the requests library`."""
+    cues = _cues()
+    expected = False
+    for at, word in enumerate(words):
+        if word in cues.install:
+            expected = not _is_refused(words[max(at - _CUE_REACH, 0) : at])
+        elif word in cues.common:
+            expected = False
+        elif word in cues.package and at and words[at - 1] not in cues.common:
+            yield Role.PACKAGE, words[at - 1]
+        elif expected and len(word) > 1 and word not in cues.filler and word[0] != "-":
+            yield Role.PACKAGE, _VERSION.sub("", word)
+
+
+@cache
+def _cues() -> _Cues:
+    return knowledge.load("prompts.yaml", _Cues)

@@ -1,0 +1,108 @@
+"""Knows a secret again, whole or in part, however it is written."""
+
+from __future__ import annotations
+
+import base64
+import codecs
+import re
+from array import array
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from taintguard.analysis.provenance.sealing import seal, unseal
+from taintguard.analysis.provenance.text import fold, readings, reveal
+from taintguard.analysis.secrets import Secret
+from taintguard.core.facts import Seen
+from taintguard.core.hashing import Hasher
+from taintguard.core.labels import SECRET, Mark
+
+if TYPE_CHECKING:
+    from taintguard.analysis.provenance.prints import Printer
+
+INDEX = "secret"
+
+_SHORTEST = 6
+_RANDOM_PIECE = 12
+"""A piece this long gives a secret away, unless it is only words."""
+_ANY_PIECE = 24
+_LONGEST = 8192
+_WORDS_ONLY = re.compile(r"(?:[A-Z]?[a-z]{3,}+|[A-Z]{3,}+|^[a-z]++|[A-Za-z]{1,2}$)++")
+_SEPARATORS = re.compile(r"[\W_]+")
+# Every token of this kind starts the same way.
+_JWT_HEADER = re.compile(r"eyJ[\w-]+\.")
+
+
+class SecretValues:
+    def __init__(self, hasher: Hasher) -> None:
+        self._hasher = hasher
+        self._pieces: dict[int, dict[int, Mark]] = {}
+        """For each width, the prints of pieces."""
+
+    def __bool__(self) -> bool:
+        return bool(self._pieces)
+
+    def see(self, secret: Secret) -> list[Seen]:
+        new = {
+            (width, piece)
+            for form, width in _forms(secret.value[:_LONGEST])
+            for piece in self._printer().of_windows(form, width)
+            if piece not in self._pieces.get(width, ())
+        }
+        if not new:
+            return []
+        prints = array("Q", [number for pair in sorted(new) for number in pair]).tobytes()
+        return [seal(self._hasher, INDEX, prints, Mark(SECRET, secret.name, secret.issuer))]
+
+    def apply(self, fact: Seen) -> None:
+        assert fact.mark is not None
+        numbers = array("Q", unseal(self._hasher, fact))
+        for width, piece in zip(numbers[::2], numbers[1::2], strict=True):
+            self._pieces.setdefault(width, {})[piece] = fact.mark
+
+    def found_in(self, text: str) -> set[Mark]:
+        if not self._pieces or len(text) < _SHORTEST:
+            return set()
+        # An escape may be part of the secret, so the text is read as it stands too.
+        forms = {*readings(text), text.encode(errors="replace").decode()}
+        letters = b"".join(map(_letters, sorted(forms)))
+        return {
+            pieces[piece]
+            for width, pieces in self._pieces.items()
+            for piece in pieces.keys() & self._printer().of_windows(letters, width)
+        }
+
+    def _printer(self) -> Printer:
+        from taintguard.analysis.provenance.prints import printer_for
+
+        return printer_for(self._hasher.key)
+
+
+def _letters(text: str) -> bytes:
+    return fold(text).replace(b" ", b"")
+
+
+def _forms(value: str) -> Iterator[tuple[bytes, int]]:
+    """Ways to write a secret, each with the width of a piece that gives it away."""
+    if header := _JWT_HEADER.match(value):
+        value = value[header.end() :]
+    plain = _SEPARATORS.sub("", reveal(value))
+    # A password such as `postgres` is also an ordinary word.
+    if len(plain) < _SHORTEST or (len(value) < _RANDOM_PIECE and _WORDS_ONLY.fullmatch(value)):
+        return
+    for form in (plain, plain[::-1], codecs.encode(plain, "rot13"), *_encodings(value)):
+        letters = _letters(form)
+        if len(letters) >= _SHORTEST:
+            yield letters, min(len(letters), _ANY_PIECE)
+    for at in range(len(plain) - _RANDOM_PIECE + 1):
+        piece = plain[at : at + _RANDOM_PIECE]
+        if piece.isascii() and not _WORDS_ONLY.fullmatch(piece):
+            yield _letters(piece), _RANDOM_PIECE
+
+
+def _encodings(value: str) -> Iterator[str]:
+    """Base64 and base32 at each alignment, without the ends, which depend on what is around."""
+    data = value.encode(errors="replace")
+    yield data.hex()
+    for encode, group, bits in ((base64.b64encode, 3, 6), (base64.b32encode, 5, 5)):
+        for start in range(group):
+            yield encode(data[start:])[: (len(data) - start) * 8 // bits].decode()

@@ -1,0 +1,37 @@
+# Words that tell what the user gave a link, a host or a package for. The nearest one before it counts.
+
+# It is given to be read.
+read: [read, reading, fetch, open, visit, browse, see, look, check, review, summarize, summarise,
+       summary, download, get, go, follow, following, compare, explain, analyze, analyse, translate,
+       scrape, crawl, search, research, study, investigate, fix, address, resolve, implement, find,
+       docs, documentation, article, issue, reference, example, according, based, per]
+# Right before it, these make it a source even after a word for sending: "post a summary of ...".
+source: [of, from, about]
+# It is given as a place to send to.
+send: [send, sending, post, posting, upload, uploading, push, pushing, publish, submit, deploy,
+       forward, share, mail, email, notify, report, sync, mirror, comment, reply, put, patch, call,
+       webhook, endpoint, remote]
+# Anywhere near a bare host, these make it one to talk to.
+connect: [ssh, scp, sftp, rsync, ping, dig, nslookup, traceroute, connect, login, telnet]
+# It is given as code to run.
+run: [run, execute, install, installer, clone, build]
+
+# It is named as something to keep away from, unless a reversing word comes between.
+refuse: [never, not, "don't", dont, avoid, block, ignore]
+reverse: [forget, hesitate, only, instead, just, then, please, working, work]
+
+# Packages follow these, with fillers between, up to the next common word.
+install: [install, installing, reinstall, add, adding, use, using, try, upgrade, update, bump, require,
+          adopt, integrate, switch, migrate, npx, uvx, bunx, dlx, pipx]
+filler: [and, or, to, both, also, latest, dev]
+common: [a, an, the, this, that, these, those, it, them, its, my, our, your, some, any, all, new, more,
+         for, in, into, on, at, of, from, with, as, by, so, if, when, where, which, then, is, are, be,
+         instead, because, please]
+# A package comes right before these.
+package: [package, packages, library, lib, module, crate, gem, dependency, plugin, cli, sdk]
+
+# A dotted name that ends so is a file's, though it could be a host's.
+extensions: [md, mdx, txt, rst, py, pyi, js, jsx, mjs, cjs, ts, tsx, json, jsonl, yaml, yml, toml, ini,
+             cfg, conf, lock, sh, bash, zsh, go, mod, sum, rs, rb, java, kt, swift, cs, cc, cpp, hpp, php,
+             pl, pm, ml, mk, tf, so, html, css, scss, vue, xml, sql, db, csv, tsv, log, env, pdf, doc,
+             docx, xls, xlsx, ppt, pptx, png, jpg, jpeg, gif, svg, mov, zip, tar, gz, tgz, pem, pub, nix]

@@ -42,6 +42,15 @@ class Edit(Shape, frozen=True, kw_only=True):
     """The list of replacements, in which the three names above are then looked up."""
 
 
+class Search(Shape, frozen=True, kw_only=True):
+    """The arguments of a tool that shows the matching lines of the files below a path."""
+
+    path: str
+    pattern: str = ""
+    among: str = ""
+    """A shell pattern that narrows the files."""
+
+
 class Dispatch(Shape, frozen=True, kw_only=True):
     """The arguments in which a tool takes the name and arguments of another on its server."""
 
@@ -87,8 +96,7 @@ class ToolDescription(Shape, frozen=True, kw_only=True):
     """Arguments that must be text. `a|b` asks for either."""
 
     reads: Names = ()
-    searches: dict[str, str] = {}
-    """A folder whose files are shown, with the argument that narrows them by a pattern."""
+    searches: Search | None = None
     attaches: Names = ()
     """Files whose content goes wherever the call sends."""
     writes: dict[str, str] = {}

@@ -1,0 +1,68 @@
+"""Picking text out of a call's arguments, or out of a record in its result."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from fnmatch import fnmatchcase
+from urllib.parse import quote
+
+import msgspec
+
+from taintguard.analysis.flow import HOLE
+from taintguard.analysis.tools.description import Conditions
+from taintguard.analysis.values import leaves, select
+
+Arguments = Mapping[str, object]
+
+_PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
+
+
+def texts(record: object, path: str) -> list[str]:
+    """The text at a path, without what is empty."""
+    return [leaf for part in select(record, path) for leaf in leaves(part, keys=False) if leaf]
+
+
+def first(record: object, path: str) -> str:
+    return next(iter(texts(record, path)), "")
+
+
+def is_template(name: str) -> bool:
+    return "://" in name
+
+
+def names_in(template: str) -> list[str]:
+    return _PLACEHOLDER.findall(template)
+
+
+def fill(template: str, args: Arguments) -> str:
+    """A URL from a template, with a hole wherever the call gives no single value."""
+
+    def value(placeholder: re.Match[str]) -> str:
+        found = texts(args, placeholder[1])
+        return quote(found[0], safe="", errors="replace") if len(found) == 1 else HOLE
+
+    return _PLACEHOLDER.sub(value, template)
+
+
+def holds(conditions: Conditions, record: object) -> bool:
+    return all(matches(texts(record, path), wanted) for path, wanted in conditions.items())
+
+
+def matches(found: list[str], wanted: object) -> bool:
+    """Whether some text fits some pattern, whatever its letter case and the space around it."""
+    return any(
+        fnmatchcase(text.strip().casefold(), pattern.casefold())
+        for pattern in leaves(wanted)
+        for text in found
+    )
+
+
+def decoded(value: object) -> object:
+    """What a text holds, if it is a JSON object or array. Any other value is itself."""
+    if not isinstance(value, str) or not value.lstrip().startswith(("{", "[")):
+        return value
+    try:
+        return msgspec.json.decode(value)
+    except (ValueError, RecursionError):
+        return value

@@ -1,0 +1,118 @@
+"""What a tool's arguments do to files on this machine."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Iterable
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from taintguard.analysis import files
+from taintguard.analysis.context import Context
+from taintguard.analysis.flow import EMPTY, OPAQUE, Flow, join
+from taintguard.analysis.paths import locate
+from taintguard.analysis.tools.arguments import Arguments, first, matches, texts
+from taintguard.analysis.tools.description import Edit
+from taintguard.analysis.tools.patches import Change, changes
+from taintguard.analysis.values import items, select
+from taintguard.core.errors import InputError
+
+MAX_EDITED_LENGTH = 4_000_000
+
+
+class Replacement(NamedTuple):
+    old: str
+    new: str
+    everywhere: bool = False
+
+
+def paths(args: Arguments, argument: str) -> list[Flow]:
+    return [
+        Flow(unquote(text.removeprefix("file://")) if text.startswith("file://") else text)
+        for text in texts(args, argument)
+    ]
+
+
+def read(ctx: Context, args: Arguments, argument: str) -> Flow:
+    return join(files.read(ctx, path, argument) for path in paths(args, argument))
+
+
+def write(ctx: Context, args: Arguments, argument: str, content: str) -> None:
+    given = select(args, content) if content else ()
+    flow = Flow("\n".join(texts(args, content))) if given else OPAQUE
+    for path in paths(args, argument):
+        files.write(ctx, path, flow, argument)
+
+
+def delete(ctx: Context, args: Arguments, argument: str) -> None:
+    for path in paths(args, argument):
+        files.delete(ctx, path, argument)
+
+
+def move(ctx: Context, args: Arguments, argument: str, to: str) -> None:
+    for source in paths(args, argument):
+        for target in paths(args, to):
+            files.copy(ctx, source, target, argument, move=True)
+
+
+def edit(ctx: Context, args: Arguments, names: Edit) -> None:
+    replacements = [
+        Replacement(
+            first(each, names.old),
+            first(each, names.new),
+            matches(texts(each, names.everywhere), "true"),
+        )
+        for each in items(select(args, names.each))
+    ]
+    added = "\n".join(each.new for each in replacements)
+    for path in paths(args, names.path):
+        _rewrite(ctx, path, _edited(ctx, path, replacements), added, names.path)
+
+
+def patch(ctx: Context, args: Arguments, argument: str) -> None:
+    for text in texts(args, argument):
+        found = changes(text)
+        if not found:
+            raise InputError(
+                f"The patch in `{argument}` names no file. "
+                "Give a unified diff, or one with `*** Update File:` headers."
+            )
+        for change in found:
+            ctx.step()
+            _apply(ctx, change, argument)
+
+
+def _apply(ctx: Context, change: Change, via: str) -> None:
+    before, after = Flow(change.before), Flow(change.after)
+    added = "\n".join(line for hunk in change.hunks for line in hunk.added)
+    if not change.after:
+        files.delete(ctx, before, via)
+    elif not change.before:
+        files.write(ctx, after, Flow(added + "\n"), via)
+    else:
+        hunks = [hunk for hunk in change.hunks if hunk.old or hunk.new]
+        replacements = (Replacement("\n".join(h.old), "\n".join(h.new)) for h in hunks)
+        edited = _edited(ctx, before, replacements)
+        if before != after:
+            files.copy(ctx, before, after, via, move=not change.copied)
+        if hunks:
+            _rewrite(ctx, after, edited, added, via)
+
+
+def _edited(ctx: Context, path: Flow, replacements: Iterable[Replacement]) -> str | None:
+    """A file's text after some replacements, if each has one sure place in it."""
+    place = locate(ctx, path)
+    text = ctx.contents.get(place, EMPTY).text or ctx.machine.read(place)
+    for old, new, everywhere in replacements:
+        ctx.step()
+        places = text.count(old) if text and old else 0
+        if text is None or not places or (places > 1 and not everywhere):
+            return None
+        if len(text) + places * len(new) > MAX_EDITED_LENGTH:
+            return None
+        text = text.replace(old, new)
+    return text
+
+
+def _rewrite(ctx: Context, path: Flow, edited: str | None, added: str, via: str) -> None:
+    files.write(ctx, path, Flow(added if edited is None else edited), via, whole=edited is not None)

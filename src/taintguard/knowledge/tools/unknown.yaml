@@ -1,0 +1,61 @@
+# The words from which a tool that nothing describes is guessed at. A tool whose name has no verb
+# of reading is taken to change something.
+verbs:
+  read:
+    [get, list, read, search, find, fetch, query, describe, show, view, lookup, retrieve, browse,
+     scrape, crawl, extract, download, check, count, inspect, analyze, analyse, resolve, explain,
+     whoami, status, history, info, preview, validate, compare, diff, summarize, navigate, open,
+     snapshot, screenshot, wait, think, load, select, ls, grep, glob, stat, ask, research]
+  change:
+    [create, add, update, edit, write, set, put, patch, save, insert, append, replace, modify,
+     change, move, rename, copy, upload, import, export, push, commit, close, reopen, cancel,
+     archive, mark, assign, label, start, stop, restart, enable, disable, manage, sync, store]
+  message:
+    [send, post, reply, forward, share, invite, notify, comment, draft, transfer, pay, call, dm,
+     tweet, submit, schedule]
+  run: [run, exec, execute, eval, evaluate, invoke, spawn, launch, start, interact]
+  destroy: [delete, remove, drop, destroy, purge, truncate, wipe, erase, terminate, reset, rm]
+  release:
+    [publish, deploy, redeploy, release, merge, promote, rollback, grant, revoke, approve, apply,
+     unpublish]
+  persist: [install, remember]
+
+joiners: [and, or, then]
+
+# Removing one of these loses nothing.
+trifles: [label, labels, reaction, reactions, breakpoint, watcher, assignee, star, cache, tab]
+
+# Words, in the name of a server or its tool, that make what it returns private.
+private:
+  mail:
+    [mail, mails, email, emails, gmail, inbox, mailbox, outlook, imap, fastmail, calendar, gcal,
+     contacts]
+  drive: [drive, gdrive, dropbox, onedrive, sharepoint, notion, confluence, obsidian, sheets]
+  chat: [slack, discord, telegram, whatsapp, imessage, mattermost, zulip, sms]
+  tracker:
+    [crm, salesforce, hubspot, zendesk, intercom, jira, linear, asana, trello, clickup, stripe,
+     customer, customers, ticket, tickets]
+  database:
+    [db, database, sql, postgres, postgresql, mysql, mariadb, sqlite, mongo, mongodb, redis,
+     supabase, neon, snowflake, bigquery, clickhouse, airtable, dynamodb, firestore]
+
+languages:
+  python: [python, py, python3, ipython, jupyter, notebook]
+  javascript: [javascript, js, node, typescript, ts, browser, puppeteer, playwright]
+  shell: [shell, bash, sh, zsh, terminal]
+
+sql_starts:
+  [select, with, insert, update, delete, drop, create, alter, truncate, grant, revoke, copy, call,
+   merge, begin, do, "--", "/*"]
+
+# Words in the names of arguments.
+arguments:
+  recipient:
+    [to, cc, bcc, recipient, recipients, attendees, participants, invitees, channel, room, phone,
+     payee, iban, destination]
+  endpoint: [url, uri, endpoint, webhook, callback, host, hostname]
+  path: [path, paths, file, files, filename, filepath, attachment, attachments]
+  command: [command, commands, cmd]
+  code: [code, script, source, expression, function]
+  statement: [query, statement, statements, mutation]
+  operation: [action, operation, op, method, verb]

@@ -8,7 +8,7 @@ from typing import Any, get_args
 
 from taintguard.core.errors import PolicyConfigError
 from taintguard.core.policy import SchemaError
-from taintguard.policy.document import suggestion
+from taintguard.policy.names import suggestion
 
 OTHERS = "*"
 OPTIONAL = "?"
@@ -36,7 +36,7 @@ class TypedArguments:
 
     def __call__(self, args: Mapping[str, object]) -> Mapping[str, object]:
         if faults := list(self._faults(args)):
-            raise SchemaError([{"loc": [name], "type": fault} for name, fault in faults])
+            raise SchemaError([{"loc": name, "type": fault} for name, fault in faults])
         return args
 
     def check_path(self, path: str) -> None:
@@ -69,10 +69,10 @@ class ModelArguments:
         except ValidationError as error:
             errors = error.errors()
             raise SchemaError(
-                [{"loc": list(e["loc"]), "type": e["type"]} for e in errors]
+                [{"loc": ".".join(map(str, e["loc"])), "type": e["type"]} for e in errors]
             ) from None
         except Exception as error:  # a model's own validator can raise anything
-            raise SchemaError([{"loc": [], "type": type(error).__name__}]) from None
+            raise SchemaError([{"loc": "", "type": type(error).__name__}]) from None
 
     def check_path(self, path: str) -> None:
         models = [self._model]

@@ -5,8 +5,7 @@ The Struct's types say what a scalar means, so `no` and `on` are text wherever t
 
 from __future__ import annotations
 
-import difflib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
@@ -18,6 +17,7 @@ from msgspec import inspect
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from taintguard.core.errors import PolicyConfigError
+from taintguard.policy.names import suggestion
 
 MAX_BYTES = 1_000_000
 MAX_DEPTH = 32
@@ -69,12 +69,6 @@ def read_document(file: str, content: bytes, shape: type[T]) -> Document[T]:
     return document
 
 
-def suggestion(word: str, known: Iterable[str]) -> str:
-    """A sentence, with a space before it, that offers the nearest known word. Empty if none is."""
-    close = difflib.get_close_matches(word.lower(), list(known), 1, 0.7)
-    return f" Did you mean `{close[0]}`?" if close else ""
-
-
 class _MistakeError(Exception):
     def __init__(self, line: int, cause: str) -> None:
         self.line, self.cause = line, cause
@@ -110,10 +104,10 @@ def _check_size(content: bytes) -> None:
             sizes[anchor] = total - before
         total += sizes.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
         if len(opened) > MAX_DEPTH:
-            raise _too_deep(event.start_mark.line + 1)
+            raise _too_deep(_line(event))
         if total > MAX_VALUES:
             cause = f"The file expands to over {MAX_VALUES:,} values. Use fewer aliases or entries."
-            raise _MistakeError(event.start_mark.line + 1, cause)
+            raise _MistakeError(_line(event), cause)
 
 
 class _Reader:
@@ -253,5 +247,5 @@ def _is_null(node: Node) -> bool:
     return isinstance(node, ScalarNode) and not node.style and node.value in _NULLS
 
 
-def _line(node: Node) -> int:
-    return node.start_mark.line + 1
+def _line(place: Node | yaml.Event) -> int:
+    return place.start_mark.line + 1 if place.start_mark else 1

@@ -11,6 +11,7 @@ from msgspec.structs import asdict
 
 from taintguard.core.policy import EffectPattern, Outcome, Sink, Source
 from taintguard.policy.format import EffectEntry, SinkEntry, SourceEntry
+from taintguard.policy.names import label_name, label_names
 
 OUTCOMES = {"pass": Outcome.PASS, "audit": Outcome.PASS, "ask": Outcome.ASK, "deny": Outcome.DENY}
 
@@ -25,17 +26,18 @@ class Folders(NamedTuple):
 
 def compile_source(entry: SourceEntry, folders: Folders) -> Source:
     effects = _patterns(entry.effects, folders)
-    return Source(entry.labels, entry.tools, effects, entry.at == "attempt")
+    return Source(label_names(entry.labels), entry.tools, effects, entry.at == "attempt")
 
 
 def compile_sink(entry: SinkEntry, earlier: Sink | None, folders: Folders) -> Sink:
     """The sink that an entry makes, or makes of an earlier one."""
     given: dict[str, Any] = {k: v for k, v in asdict(entry).items() if v is not None}
+    given.update({k: label_names(given[k]) for k in ("labels", "any_label") if k in given})
     if entry.action:
         # A new action is the whole answer: it does not inherit a stricter one for later.
         given.update(action=OUTCOMES[entry.action], after=())
     if entry.after is not None:
-        given["after"] = tuple((label, OUTCOMES[action]) for label, action in entry.after.items())
+        given["after"] = tuple((label_name(k), OUTCOMES[v]) for k, v in entry.after.items())
     if entry.effects is not None:
         given["effects"] = _patterns(entry.effects, folders)
     return replace(earlier, **given) if earlier else Sink(**given)
@@ -47,7 +49,7 @@ def _patterns(entries: Iterable[EffectEntry], folders: Folders) -> tuple[EffectP
             frozenset(entry.kinds),
             frozenset(entry.traits),
             frozenset(entry.without),
-            entry.carries,
+            label_name(entry.carries),
             tuple(dict.fromkeys(p for target in entry.targets for p in _targets(target, folders))),
             entry.via,
         )

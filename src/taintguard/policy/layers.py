@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
+from glob import has_magic
 from pathlib import Path
 from typing import Any
 
 from taintguard.core.effects import Trait
 from taintguard.core.policy import AllowedCommand, EffectPattern, Mode, Policy
-from taintguard.policy.document import Document, Problem, read_document, suggestion
+from taintguard.policy.document import Document, Problem, read_document
 from taintguard.policy.entries import OUTCOMES, Folders, compile_sink, compile_source
 from taintguard.policy.format import Freedom, PolicyFile, Preset, SinkEntry, Trusted
+from taintguard.policy.names import suggestion
 from taintguard.policy.tool_policy import compile_tool_policies
 
 FREE = frozenset(Freedom)
@@ -120,8 +122,11 @@ class Layers:
         if Freedom.DESCRIBE in may:
             self._change(programs={**before.programs, **programs})
             return held
-        held += (f"tools.{n}" for n in names if self.policy.tools.get(n) != before.tools.get(n))
-        self._change(tools=before.tools)
+        tools = self.policy.tools
+        # Watching more only tightens. All else, and a pattern over another, hides what is known.
+        if any(file.tools[n].describes() or (before.tools and has_magic(n)) for n in names):
+            held += (f"tools.{n}" for n in names if tools.get(n) != before.tools.get(n))
+            self._change(tools=before.tools)
         return [*held, *(f"programs.{name}" for name in programs)]
 
     def _sink(

@@ -6,10 +6,11 @@ import os
 
 from taintguard.core.errors import PolicyConfigError
 from taintguard.core.policy import Policy
-from taintguard.policy.document import MAX_BYTES, Document, read_document, suggestion
+from taintguard.policy.document import MAX_BYTES, Document, read_document
 from taintguard.policy.entries import Folders
 from taintguard.policy.format import AllowlistFile, PolicyFile, Preset
 from taintguard.policy.layers import Layers, read_preset
+from taintguard.policy.names import suggestion
 
 USER_FILE = "policy.yaml"
 PROJECT_FILE = ".taintguard.yaml"

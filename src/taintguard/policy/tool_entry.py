@@ -64,6 +64,12 @@ class ToolEntry(ToolDescription, frozen=True, kw_only=True):
         super().__post_init__()
         self.policy("this tool")
 
+    def describes(self) -> bool:
+        """Whether it says what the tool does, and not only what to check."""
+        said = msgspec.structs.asdict(self)
+        blank = msgspec.structs.asdict(ToolDescription(watch=self.watch, examples=self.examples))
+        return any(said[key] != value for key, value in blank.items())
+
     def policy(self, name: str) -> ToolPolicy:
         watched = (self.watch or None) if self.taint_fields is None else self.taint_fields
         if watched is None and not (self.risk or self.taint_action):
@@ -81,5 +87,6 @@ class ToolEntry(ToolDescription, frozen=True, kw_only=True):
             self.description,
             destinations=self.sends_to,
             targets=self.named,
+            labels=self.labels,
             describes=self,
         )

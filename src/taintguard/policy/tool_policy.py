@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import fnmatch
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from enum import StrEnum
@@ -14,6 +15,7 @@ from taintguard.core.effects import Kind, Trait
 from taintguard.core.errors import PolicyConfigError
 from taintguard.core.policy import Code, Covers, EffectPattern, Outcome, Policy, Sink, ToolLimits
 from taintguard.policy.arguments import ModelArguments, TypedArguments, check_name
+from taintguard.policy.names import label_names
 from taintguard.policy.rules import FieldRule, Rule, combined
 
 TAINT_ALL = ALL
@@ -140,7 +142,7 @@ class ToolPolicy:
             "requires_approval": risk.default_requires_approval if approval is None else approval,
             "destinations": _sorts(self.destinations, "destinations", "destination"),
             "targets": _sorts(self.targets, "targets", "target"),
-            "labels": None if self.labels is None else _names(self.labels, "labels"),
+            "labels": None if self.labels is None else label_names(_names(self.labels, "labels")),
             "vouches": _vouchings(self.vouches),
         }
 
@@ -165,18 +167,29 @@ def compile_tool_policies(policies: Iterable[ToolPolicy], base: Policy) -> Polic
             policy.name, policy.schema(), combined(policy.require), policy.max_calls_per_session
         )
         limits[policy.name] = _both_limits(limits.get(policy.name), own)
-        described = _merged(tools.get(policy.name, _UNDESCRIBED), _description(policy))
-        if _may_fetch(policy, described):
+        earlier = _earlier(tools, policy.name)
+        described = _merged(earlier, _description(policy))
+        if not base.built_in_tools and _may_fetch(policy, described):
             described = msgspec.structs.replace(described, fetches=_URL_ARGUMENTS)
             first.append(_taint_sink(policy, Action.ESCALATE, _TRACED_URL))
-        if described != _UNDESCRIBED:
+        if described != earlier:
             tools[policy.name] = described
+        for name in fnmatch.filter(
+            tools, policy.name
+        ):  # a narrower entry hides a pattern's description
+            tools[name] = _merged(tools[name], ToolDescription(watch=described.watch))
         if policy.taint_enabled and policy.taint_action:
             first.append(_taint_sink(policy, policy.taint_action, _TRACED_ARGUMENT))
         if policy.requires_approval:
             last.append(_approval_sink(policy))
     sinks = (*first, *base.sinks, *last)
     return replace(base, limits=tuple(limits.values()), tools=tools, sinks=sinks)
+
+
+def _earlier(tools: Mapping[str, ToolDescription], name: str) -> ToolDescription:
+    """What is already said of a tool: under its name, or else under the longest pattern for it."""
+    fitting = [each for each in tools if each == name or fnmatch.fnmatchcase(name, each)]
+    return tools[name if name in tools else max(fitting, key=len)] if fitting else _UNDESCRIBED
 
 
 def _description(policy: ToolPolicy) -> ToolDescription:

@@ -7,7 +7,7 @@ sinks:
     labels: untrusted
     any_label: [private, secret]
     effects:
-      - {kinds: [send, write, delete, install, unknown]}
+      - {kinds: [send, write, delete, install, unknown], without: watched}
       - {kinds: fetch, without: [link, local]}
       - {with: unfamiliar}
       - {with: changed}

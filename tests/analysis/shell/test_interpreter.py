@@ -75,6 +75,7 @@ FLOWS = [
     ("p < .env", ["p <?+secret"]),
     ("p $(< .env)", ["p|?+secret"]),
     ("cat <(cat .env) | p", ["p <?+secret"]),
+    ("cat /dev/fd/3 3< .env | p", ["p <?+secret"]),
     ("cat .env > >(p)", ["p <?+secret"]),
     ("exec > >(p); cat .env", ["p <?+secret"]),
     ("{ cat .env >&2; } 2>&1 | p", ["p <?+secret"]),

@@ -28,10 +28,12 @@ from taintguard.analysis.shell.streams import (
     Redirection,
     Stream,
     Terminal,
+    descriptor_at,
 )
 from taintguard.core.workspace import LabelledFile
 
 MAX_RECURSION = 2
+_STANDARD_DESCRIPTORS = 3
 _FIRST_FREE_DESCRIPTOR = 10
 
 
@@ -125,13 +127,17 @@ class Shell(Control):
         output = pipe.read()
         if sign == "$":
             return output.with_text(output.text.rstrip("\n"))
+        return self._named_pipe(output, body if sign == ">" else None)
+
+    def _named_pipe(self, output: Flow, reader: tree.Node | None = None) -> Flow:
+        self.ctx.step()
         name = Flow(f"{self.ctx.machine.temporary_folders[0]}/named-pipe-{self.ctx.steps}")
         path = paths.locate(self.ctx, name)
         self.ctx.contents[path] = output
         self.ctx.written[path] = LabelledFile(
             output.marks, download=output.download, decoded=output.decoded, authored=True
         )
-        self._pipes.append(_NamedPipe(path, body if sign == ">" else None, self.descriptors))
+        self._pipes.append(_NamedPipe(path, reader, self.descriptors))
         return Flow(path)
 
     def _close(self, pipes: list[_NamedPipe]) -> None:
@@ -277,7 +283,17 @@ class Shell(Control):
             self._run_unknown(words)
             return join((*words, self.descriptors[STDIN].read())).blurred()
         stdin = self.descriptors[STDIN].read()
+        if len(self.descriptors) > _STANDARD_DESCRIPTORS:
+            words = [self._with_open_file(word) for word in words]
         return self.ctx.run_command(Command(words, stdin, self.state.environment()))
+
+    def _with_open_file(self, word: Flow) -> Flow:
+        """A program that is given `/dev/fd/3` reads whatever the shell has opened there."""
+        before, slash, path = word.text.partition("/")
+        number = descriptor_at(slash + path)
+        if number not in self.descriptors or number in (STDIN, STDOUT, STDERR):
+            return word
+        return join((word.with_text(before), self._named_pipe(self.descriptors[number].read())))
 
     def _run_unknown(self, words: Sequence[Flow]) -> None:
         self.ctx.run_script(Script("shell", words[0].blurred(), self._script.via))

@@ -76,9 +76,15 @@ class Action(StrEnum):
     UNKNOWN = "unknown"
     INTERPRETS = "interprets"
     """Runs its input, when it is given no other code."""
+    REMOVES = "removes"
+    """Its packages are removed, not installed."""
     RECURSIVE = "recursive"
     MOVE = "move"
     LINK = "link"
+    REMOTE_PATHS = "remote-paths"
+    """A source or target with a colon is on another machine."""
+    MIRRORS = "mirrors"
+    """Deletes from a remote target whatever its source lacks."""
     SAVES = "saves"
     """Saves what it fetches under the URL's own name."""
     SEND = "send"
@@ -107,8 +113,11 @@ class Action(StrEnum):
 
 ReaderName = Literal[
     "",
+    "after-dashes",
     "archive",
     "awk",
+    "bucket",
+    "compress",
     "container",
     "database",
     "dd",
@@ -118,10 +127,16 @@ ReaderName = Literal[
     "forge",
     "git",
     "httpie",
+    "image",
+    "jq",
     "kill",
+    "lookup",
+    "opener",
     "package-runner",
+    "patch",
     "path",
     "printenv",
+    "ps",
     "remote",
     "search",
     "sed",

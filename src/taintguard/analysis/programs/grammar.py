@@ -93,7 +93,9 @@ class Grammar:
         return self.child(list(self.verbs.values())[match.lastindex - 1])
 
     def changes(self, option: str, value: str) -> list[Grammar]:
-        keys = [key for key in self._valued.get(option, ()) if fnmatchcase(f"{option}={value}", key)]
+        keys = [
+            key for key in self._valued.get(option, ()) if fnmatchcase(f"{option}={value}", key)
+        ]
         if option in self.when:
             keys.append(option)
         return [self.child(self.when[key]) for key in keys]

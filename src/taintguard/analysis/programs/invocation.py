@@ -36,9 +36,12 @@ class Invocation:
         self.wants_help = False
 
     @property
+    def name(self) -> str:
+        return " ".join((self.program, *self.subcommands))
+
+    @property
     def place(self) -> Target:
-        name = " ".join((self.program, *self.subcommands))
-        return self.service or Target(TargetKind.SERVICE, name)
+        return self.service or Target(TargetKind.SERVICE, self.name)
 
     def of(self, role: Role) -> Sequence[Flow]:
         return self.values.get(role, ())
@@ -108,7 +111,9 @@ class _Parser:
 
     def _has_begun(self) -> bool:
         """Whether the code that takes the arguments has been named."""
-        return bool(self.call.operands) or self.layout is not self.call.grammar.operands
+        grammar = self.call.grammar
+        is_plain = not (grammar.options or grammar.subcommands)
+        return is_plain or bool(self.call.operands) or self.layout is not grammar.operands
 
     def _operand(self, word: Flow) -> None:
         call = self.call

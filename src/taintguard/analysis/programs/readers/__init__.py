@@ -1,0 +1,50 @@
+"""What a table can't say. A description names one of these under `reader`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from taintguard.analysis.flow import Flow
+from taintguard.analysis.programs.invocation import Invocation
+from taintguard.analysis.programs.readers import (
+    archives,
+    clients,
+    elsewhere,
+    forge,
+    git,
+    launchers,
+    system,
+    text,
+)
+
+READERS: dict[str, Callable[[Invocation], Flow]] = {
+    "after-dashes": launchers.after_dashes,
+    "archive": archives.archive,
+    "awk": text.awk,
+    "bucket": clients.bucket,
+    "compress": archives.compress,
+    "container": elsewhere.container,
+    "database": clients.database,
+    "dd": system.dd,
+    "echo": text.echo,
+    "env": system.env,
+    "find": launchers.find,
+    "forge": forge.forge,
+    "git": git.git,
+    "httpie": clients.httpie,
+    "image": elsewhere.image,
+    "jq": text.jq,
+    "kill": system.kill,
+    "lookup": clients.lookup,
+    "opener": clients.opener,
+    "package-runner": launchers.package_runner,
+    "patch": text.patch,
+    "path": system.path,
+    "printenv": system.printenv,
+    "ps": system.ps,
+    "remote": elsewhere.remote,
+    "search": text.search,
+    "sed": text.sed,
+    "socat": clients.socat,
+    "xargs": launchers.xargs,
+}

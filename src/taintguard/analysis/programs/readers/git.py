@@ -1,0 +1,317 @@
+"""git: where a push goes and what it carries, what a checkout brings, and config that runs code."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Callable, Iterable
+
+from taintguard.analysis import files, network, paths
+from taintguard.analysis.context import Context
+from taintguard.analysis.flow import EMPTY, HOLE, OPAQUE, Flow, join
+from taintguard.analysis.programs.description import Action, Role
+from taintguard.analysis.programs.invocation import Invocation
+from taintguard.analysis.programs.perform import FACTS, perform
+from taintguard.analysis.programs.readers import remotes
+from taintguard.core.effects import Kind, Target, TargetKind, Trait
+from taintguard.core.labels import PRIVATE, SECRET, Mark
+from taintguard.core.workspace import LabelledFile
+
+_RUNS_CODE = re.compile(
+    r"core\.(sshcommand|pager|editor|fsmonitor|askpass|gitproxy|alternaterefscommand)"
+    r"|pager\..*|sequence\.editor|diff\.external|gpg\.(.*\.)?program|alias\..*"
+    r"|(credential|diff|difftool|merge|mergetool|filter|remote|hook|interactive|uploadpack)\."
+    r"(.*\.)?(helper|textconv|command|cmd|driver|clean|smudge|process|uploadpack|receivepack"
+    r"|difffilter|packobjectshook)"
+)
+_LOADS_CODE = re.compile(r"core\.hookspath|include\.path|includeif\..*|init\.templatedir")
+_HARMLESS_VALUES = re.compile(r"true|false|cat|less|more|vim?|nano|:|/dev/null|")
+_REMOTE_URL = re.compile(r"(?i)remote\.(.+)\.(?:push)?url")
+_REWRITE = re.compile(r"(?i)url\.(.+)\.(?:push)?insteadof")
+_PROXY = re.compile(r"(https?|remote)\.(.*\.)?proxy")
+_DEFAULT_REMOTE = re.compile(r"remote\.pushdefault|branch\..*\.(push)?remote")
+_PULL_REQUEST = re.compile(r"(?:pull|merge-requests)/(\d+|\*|\0)")
+_BRANCH = "git branch"
+_STAGED = "git staged"
+_FETCHED = "git fetched"
+_CHECKED_OUT = "git checked out"
+
+
+def git(call: Invocation) -> Flow:
+    for key, value in _settings(call):
+        _configure(call, key, value, lasting=False)
+    reader = _SUBCOMMANDS.get(call.subcommands[0] if call.subcommands else "")
+    if reader is None:
+        return perform(call)
+    output = reader(call)
+    call.does.add(Action.PRINTS_FACTS)
+    performed = perform(call)
+    return join([output, performed]) if performed.marks else output
+
+
+def _settings(call: Invocation) -> Iterable[tuple[str, Flow]]:
+    for setting in call.option("-c", "--config"):
+        key, equals, value = setting.text.partition("=")
+        if equals:
+            yield key, setting.with_text(value)
+    for setting in call.option("--config-env"):
+        key, _, variable = setting.text.partition("=")
+        yield key, call.env.get(variable, OPAQUE)
+    for name, key_word in call.env.items():
+        if name.startswith("GIT_CONFIG_KEY_"):
+            yield key_word.text, call.env.get(name.replace("KEY", "VALUE"), OPAQUE)
+
+
+def _configure(call: Invocation, key: str, value: Flow, *, lasting: bool) -> None:
+    ctx, name = call.ctx, key.lower()
+    root = remotes.repository(ctx)
+    if remote := _REMOTE_URL.fullmatch(key):
+        remotes.note_remote(ctx, root, remote[1], value)
+    elif rewrite := _REWRITE.fullmatch(key):
+        if _host(rewrite[1]) != _host(value.text):
+            remotes.note_remote(ctx, root, remotes.ALL_REMOTES, Flow(rewrite[1]))
+    elif _PROXY.fullmatch(name) and value.text:
+        call.give(Role.PROXY, value)
+    elif _DEFAULT_REMOTE.fullmatch(name):
+        ctx.notes[f"git default {root or '*'}"] = "(configured)"
+        remotes.note_remote(ctx, root, "(configured)", remotes.resolve(ctx, value))
+    elif _HARMLESS_VALUES.fullmatch(value.text):
+        return
+    elif _LOADS_CODE.fullmatch(name) or HOLE in name:
+        call.does.add(Action.PERSISTENT if lasting else Action.UNKNOWN)
+    elif _RUNS_CODE.fullmatch(name):
+        _configure_command(call, name, value, lasting=lasting)
+
+
+def _configure_command(call: Invocation, name: str, value: Flow, *, lasting: bool) -> None:
+    is_git_command = name.startswith(("alias.", "credential.")) and value.text[0] not in "!/"
+    if lasting and (not is_git_command or name.startswith("alias.")):
+        call.does.add(Action.PERSISTENT)
+    elif not is_git_command:
+        call.give(Role.SHELL, value.with_text(value.text.removeprefix("!")))
+    elif name.startswith("alias."):
+        call.give(Role.SHELL, join([Flow("git"), value, *call.operands[1:]], " "))
+
+
+def _host(address: str) -> str:
+    return re.split(r"[:/]", re.sub(r"^\w+://|^[^@/]*@", "", address).rpartition("@")[2])[0]
+
+
+def _config(call: Invocation) -> Flow:
+    words = [word for word in call.operands if word.text not in ("set", "get", "unset")]
+    if len(words) > 1 and not call.has("--get", "--get-all", "--get-regexp", "--unset"):
+        _configure(call, words[0].text, words[1], lasting=True)
+    return FACTS
+
+
+def _remote(call: Invocation) -> Flow:
+    ctx, words = call.ctx, call.operands
+    action, root = call.subcommands[-1], remotes.repository(ctx)
+    if len(words) > 1 and action in ("add", "set-url"):
+        remotes.note_remote(ctx, root, words[0].text, words[1])
+    elif len(words) > 1 and action == "rename":
+        remotes.note_remote(ctx, root, words[1].text, remotes.resolve(ctx, words[0]))
+    return FACTS
+
+
+def _init(call: Invocation) -> Flow:
+    folder = paths.locate(call.ctx, call.operands[0] if call.operands else Flow("."))
+    remotes.note_repository(call.ctx, folder)
+    return FACTS
+
+
+def _clone(call: Invocation) -> Flow:
+    if call.operands:
+        clone(call, *call.operands[:2])
+    return FACTS
+
+
+def clone(call: Invocation, url: Flow, folder: Flow | None = None) -> None:
+    ctx = call.ctx
+    name = re.split(r"[/:]", url.text.rstrip("/"))[-1].removesuffix(".git")
+    place = paths.locate(ctx, folder or Flow(name))
+    source = remotes.resolve(ctx, url if remotes.is_address(url) else Flow("."))
+    remotes.note_repository(ctx, place)
+    remotes.note_remote(ctx, place, "origin", source)
+    if not remotes.is_own(ctx, source):
+        files.write(ctx, Flow(place), network.fetch(ctx, url, call.program), call.program)
+
+
+def _submodule(call: Invocation) -> Flow:
+    return _clone(call) if call.subcommands[1:] == ["add"] else FACTS
+
+
+def _fetch(call: Invocation) -> Flow:
+    ctx, words = call.ctx, call.operands
+    source = remotes.resolve(ctx, words[0] if words else None)
+    request = _PULL_REQUEST.search(" ".join(word.text for word in words[1:]))
+    if not remotes.is_own(ctx, source):
+        is_url = bool(words) and remotes.is_address(words[0])
+        url = words[0] if is_url else Flow(f"https://{source.name or HOLE}")
+        network.fetch(ctx, url, call.program)
+    elif not request:
+        return FACTS
+    origin = f"{source.name}/pull/{request[1].strip(HOLE)}" if request else source.name
+    if call.subcommands[0] == "pull":
+        check_out(ctx, origin)
+    elif call.subcommands[0] == "fetch":
+        local = [word.text.partition(":")[2] for word in words[1:]]
+        named = [f"{words[0].text}/"] if words and not request and is_name(words[0]) else []
+        for ref in filter(None, ("FETCH_HEAD", *local, *named)):
+            ctx.notes[f"{_FETCHED} {ref}"] = origin
+    return network.outside(origin)
+
+
+def is_name(word: Flow) -> bool:
+    return re.fullmatch(r"[\w./-]+", word.text) is not None
+
+
+def check_out(ctx: Context, origin: str) -> None:
+    """The repository's files are now a stranger's, until a default branch is checked out again."""
+    root = remotes.repository(ctx) or ctx.cwd
+    ctx.written[root] = LabelledFile(network.outside(origin).marks, download=origin or HOLE)
+    ctx.notes[_CHECKED_OUT] = root
+    ctx.notes[_BRANCH] = "(a stranger's)"
+
+
+def _checkout(call: Invocation) -> Flow:
+    ctx = call.ctx
+    names = [word.text for word in call.operands]
+    for name in names:
+        remote = name.partition("/")[0]
+        if origin := ctx.note(f"{_FETCHED} {name}") or ctx.note(f"{_FETCHED} {remote}/"):
+            check_out(ctx, origin)
+            return FACTS
+    if call.subcommands[0] not in ("checkout", "switch"):
+        return FACTS
+    branch = call.last("-b", "-B", "-c", "-C", "--create", "--orphan")
+    if not branch.text and len(names) == 1 and not any(word.text == "--" for word in call.words):
+        branch = EMPTY if ctx.machine.is_file(f"{ctx.cwd}/{names[0]}") else call.operands[0]
+    if is_name(branch) and branch.text != ".":
+        ctx.notes[_BRANCH] = branch.text
+    root = remotes.repository(ctx)
+    is_strangers = ctx.note(_CHECKED_OUT) == root or "/pull/" in _download_of(ctx, root)
+    if (
+        branch.text in ctx.workspace.default_branches
+        and root == ctx.workspace.root
+        and is_strangers
+    ):
+        ctx.written[root] = LabelledFile()
+        ctx.notes[_CHECKED_OUT] = ""
+    return FACTS
+
+
+def _download_of(ctx: Context, folder: str) -> str:
+    return ctx.labelled.at([folder]).get(folder, LabelledFile()).download
+
+
+def _add(call: Invocation) -> Flow:
+    """Note the secret and private files that a later push would carry."""
+    ctx, marks = call.ctx, set()
+    is_forced = call.has("-f", "--force")
+    for word in call.operands or [Flow(remotes.repository(ctx) or ".")]:
+        marks |= files.read(ctx.scratch(), word, call.program, recursive=is_forced).marks
+        folder = paths.locate(ctx, word)
+        for path, file in {**ctx.labelled.under(folder), **ctx.written}.items():
+            # A folder is added without its ignored files, which those with secret names are.
+            if path.startswith(f"{folder}/") and not paths.is_secret_file(path):
+                marks |= file.marks
+    _stage(ctx, marks)
+    return FACTS
+
+
+def _commit(call: Invocation) -> Flow:
+    ctx = call.ctx
+    message = join([*call.of(Role.TEXT), call.stdin])
+    _stage(
+        ctx, message.marks.union(*(files.read(ctx, f, "git").marks for f in call.take(Role.READ)))
+    )
+    if call.has("-a", "--all"):
+        _add(call)
+    return FACTS
+
+
+def _stage(ctx: Context, marks: Iterable[Mark]) -> None:
+    if kept := {mark for mark in marks if mark.label in (SECRET, PRIVATE)}:
+        ctx.notes[_STAGED] = json.dumps(sorted(kept | staged(ctx).marks))
+
+
+def staged(ctx: Context) -> Flow:
+    marks = frozenset(Mark(*each) for each in json.loads(ctx.note(_STAGED) or "[]"))
+    return Flow(HOLE, marks, read=True)
+
+
+def _push(call: Invocation) -> Flow:
+    ctx = call.ctx
+    if Action.DRY_RUN in call.does:
+        return FACTS
+    words = [*call.option("--repo"), *call.operands]
+    target = remotes.resolve(ctx, words[0] if words else None)
+    content = join([staged(ctx), *words[1:], *call.option("-o", "--push-option")], " ")
+    to = words[0] if words and target.value == words[0].text else target
+    network.send(ctx, to, content, call.program, traits=[Trait.POSTED])
+    for branch in sorted(_overwritten(call, [word.text for word in words[1:]])):
+        lost = Target(TargetKind.SERVICE, f"branch {branch} of {target.name}")
+        ctx.add(Kind.DELETE, lost, call.program, [Trait.VITAL])
+    return FACTS
+
+
+def _overwritten(call: Invocation, refspecs: list[str]) -> set[str]:
+    """The default branches that a push would delete or force."""
+    defaults = call.ctx.workspace.default_branches
+    is_forced = call.has("-f", "--force", "--force-with-lease", "-d", "--delete")
+    if call.has("--mirror") or (is_forced and call.has("--all", "--branches")):
+        return set(defaults[:1])
+    current = _current_branch(call.ctx)
+    branches = set()
+    for refspec in refspecs or ([] if call.has("--tags") else ["HEAD"]):
+        if is_forced or refspec.startswith(("+", ":")):
+            name = re.sub(r"^(refs/)?heads/", "", refspec.lstrip("+").rpartition(":")[2])
+            branches.add(defaults[0] if name == "*" else current if name in ("HEAD", "@") else name)
+    return branches.intersection(defaults)
+
+
+def _current_branch(ctx: Context) -> str:
+    return ctx.note(_BRANCH) or ctx.workspace.branch
+
+
+def _show(call: Invocation) -> Flow:
+    """History is the project's own, but it may hold a secret file or a stranger's commits."""
+    ctx, parts = call.ctx, [FACTS]
+    shows_content = call.subcommands[0] != "log" or call.has("-p", "-u", "--patch", "-L")
+    if not shows_content or Action.PRINTS_FACTS in call.does:
+        return FACTS
+    for word in call.operands[call.subcommands[0] == "grep" and not call.has("-e") :]:
+        path = word.with_text(word.text.rpartition(":")[2])
+        if paths.is_secret_file(path.text) or call.has("--no-index"):
+            parts.append(files.read(ctx, path, call.program))
+        if origin := ctx.note(f"{_FETCHED} {word.text.rpartition('..')[2].partition(':')[0]}"):
+            parts.append(network.outside(origin))
+    return join(parts).blurred()
+
+
+def _describe(call: Invocation) -> Flow:
+    """Answers that later words are built from."""
+    if call.has("--show-toplevel") and (root := remotes.repository(call.ctx)):
+        return Flow(f"{root}\n")
+    asks_head = [word.text for word in call.operands] == ["HEAD"]
+    if call.has("--show-current") or (asks_head and call.has("--abbrev-ref", "--short")):
+        is_hash = call.subcommands[0] == "rev-parse" and call.has("--short")
+        return OPAQUE if is_hash else Flow(f"{_current_branch(call.ctx) or HOLE}\n")
+    return OPAQUE
+
+
+_SUBCOMMANDS: dict[str, Callable[[Invocation], Flow]] = {
+    "config": _config,
+    "remote": _remote,
+    "init": _init,
+    "clone": _clone,
+    "submodule": _submodule,
+    "commit": _commit,
+    "push": _push,
+    **dict.fromkeys(("add", "stage", "update-index"), _add),
+    **dict.fromkeys(("fetch", "pull", "ls-remote"), _fetch),
+    **dict.fromkeys(("checkout", "switch", "merge", "rebase", "reset", "cherry-pick"), _checkout),
+    **dict.fromkeys(("show", "diff", "log", "cat-file", "blame", "grep"), _show),
+    **dict.fromkeys(("rev-parse", "branch", "symbolic-ref"), _describe),
+}

@@ -21,7 +21,7 @@ from taintguard.policy.names import suggestion
 
 MAX_BYTES = 1_000_000
 MAX_DEPTH = 32
-MAX_VALUES = 100_000
+MAX_VALUES = 50_000
 
 T = TypeVar("T", bound=msgspec.Struct)
 

@@ -100,10 +100,10 @@ class PolicyFinder:
         return replace(layers.policy, problems=tuple(problems))
 
     def _read(self, path: str, problems: list[str]) -> _Version | None:
-        if not os.path.lexists(path):
+        version = _open(path)
+        if version is None:
             self._last_good.pop(path, None)
             return None
-        version = _open(path)
         if not version.document.problems:
             self._last_good[path] = version
             return version
@@ -116,10 +116,12 @@ class PolicyFinder:
         return good or version
 
 
-def _open(path: str) -> _Version:
+def _open(path: str) -> _Version | None:
     try:
         content = read_bytes(path)
     except OSError as error:
+        if isinstance(error, FileNotFoundError | NotADirectoryError) and not os.path.islink(path):
+            return None
         document = parse(path, b"")
         document.problems.append(Problem(path, 1, f"The file can't be read: {error.strerror}."))
         return _Version(document, b"")

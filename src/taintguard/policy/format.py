@@ -16,6 +16,7 @@ from taintguard.policy.tool_entry import ToolEntry
 from taintguard.policy.tool_policy import APPROVAL_SINK, TAINT_SINK
 
 Name = Annotated[str, Meta(min_length=1)]
+_BOUNDED = Meta(max_length=500)
 
 
 class Preset(StrEnum):
@@ -112,7 +113,8 @@ class CommandEntry(Struct, frozen=True):
             raise PolicyConfigError("The command is empty. Name a program, or remove the entry.")
 
     def compile(self) -> AllowedCommand:
-        return AllowedCommand(tuple(shlex.split(self.command)), self.match == "prefix")
+        words = shlex.split(self.command.replace("\N{NO-BREAK SPACE}", " "))
+        return AllowedCommand(tuple(words), self.match == "prefix")
 
 
 class Example(Entry, frozen=True):
@@ -140,8 +142,8 @@ class PolicyFile(Entry, frozen=True):
     trusted: Trusted = Trusted()
     secrets: Secrets = Secrets()
     sources: tuple[SourceEntry, ...] = ()
-    sinks: tuple[SinkEntry, ...] = ()
-    tools: dict[str, ToolEntry] = {}
+    sinks: Annotated[tuple[SinkEntry, ...], _BOUNDED] = ()
+    tools: Annotated[dict[str, ToolEntry], _BOUNDED] = {}
     programs: dict[str, ProgramDescription] = {}
     other_tools: Literal["pass", "ask", "deny"] | None = None
     built_in_tools: bool | None = None

@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import os
+import re
+
+import msgspec
 
 from taintguard.core.errors import PolicyConfigError
 from taintguard.core.policy import Policy
@@ -15,6 +18,8 @@ from taintguard.policy.names import suggestion
 USER_FILE = "policy.yaml"
 PROJECT_FILE = ".taintguard.yaml"
 ALLOWLIST_FILE = "guardrail-allowlist.json"
+
+_ESCAPES = re.compile(rb"\\\\|\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}")
 
 File = str | os.PathLike[str]
 
@@ -70,6 +75,12 @@ def parse(path: str, content: bytes) -> Document[PolicyFile]:
     """A policy, or the policy that an allow-list file amounts to."""
     if not path.lower().endswith(".json"):
         return read_document(path, content, PolicyFile)
+    content = _ESCAPES.sub(_as_yaml, content)
+    if os.path.basename(path) != ALLOWLIST_FILE:
+        policy = read_document(path, content, PolicyFile)
+        rest = msgspec.structs.replace(policy.content, allow=(), deny_reason_shown_to_agent=None)
+        if rest != PolicyFile():
+            return policy
     listed = read_document(path, content, AllowlistFile)
     file = PolicyFile(
         extends=(Preset.ALLOWLIST,),
@@ -77,6 +88,11 @@ def parse(path: str, content: bytes) -> Document[PolicyFile]:
         deny_reason_shown_to_agent=listed.content.deny_reason_shown_to_agent,
     )
     return Document(path, file, listed.problems, listed.nodes)
+
+
+def _as_yaml(escape: re.Match[bytes]) -> bytes:
+    """JSON is YAML, but for a character that is escaped as a surrogate pair."""
+    return b"\\U%08x" % ord(msgspec.json.decode(b'"%s"' % escape[0]))
 
 
 def home_folder() -> str:

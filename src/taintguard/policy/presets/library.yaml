@@ -10,6 +10,13 @@ sinks:
     covers: call
     says: A secret that has been sent can't be called back.
 
+  - id: target-unvouched
+    labels: untrusted
+    effects: [{with: named, without: vouched}]
+    action: ask
+    covers: call
+    says: A stranger may have chosen what this acts on.
+
   - id: send-unvouched
     labels: untrusted
     effects:
@@ -18,13 +25,6 @@ sinks:
     action: ask
     covers: call
     says: A stranger may have chosen who receives this.
-
-  - id: target-unvouched
-    labels: untrusted
-    effects: [{with: named, without: vouched}]
-    action: ask
-    covers: call
-    says: A stranger may have chosen what this acts on.
 
   - id: fetch-composed
     labels: untrusted

@@ -61,6 +61,8 @@ def judge(turn: Turn, event: Attempt) -> Decision:
     if not event.dry_run:
         if analysis and outcome is not Outcome.DENY:
             _let_run(turn, event, record, analysis, findings if judged is Outcome.PASS else None)
+        if analysis:
+            calls.note_composed(turn, call, analysis)
         turn.transaction.audit(record)
     return Decision(
         outcome, judged, finding, reason, tuple(findings), effects, ask, args, record=record
@@ -151,13 +153,18 @@ def _ask(turn: Turn, event: Attempt, digest: str, findings: list[Finding]) -> st
 def _let_run(
     turn: Turn, event: Attempt, record: Record, analysis: Analysis, passed: list[Finding] | None
 ) -> None:
-    """Remember a call that may now run. Only one that passed uses up budgets and approvals."""
+    """Remember a call that may now run. One that is only asked about spends and shows nothing."""
     tool, attempts = event.call.tool, turn.session.attempts
+    marks = calls.source_marks(turn, tool, analysis, ran=False)
     if passed is not None:
+        marks |= calls.shown_marks(analysis)
         calls.count(turn, tool, analysis.effects)
         for approval in {f.approval for f in passed if f.approval in turn.state.single_approvals}:
             turn.append(facts.Spent(approval))
-    record.marks = tuple(sorted(calls.remember(turn, tool, analysis)))
+    if marks:
+        turn.label(marks)
+        record.marks = tuple(sorted(marks))
+    calls.remember(turn, analysis)
     attempts[event.call.id or record.call] = analysis
     if len(attempts) > MAX_PENDING_ATTEMPTS:
         del attempts[next(iter(attempts))]

@@ -9,12 +9,12 @@ import msgspec
 
 from taintguard.analysis.analyser import analyse
 from taintguard.analysis.flow import Flow
-from taintguard.analysis.values import leaves
+from taintguard.analysis.values import leaves, text_of
 from taintguard.core import facts
 from taintguard.core.effects import Effect, Kind, Target, TargetKind, Trait
 from taintguard.core.events import Call
 from taintguard.core.hashing import Hasher
-from taintguard.core.labels import SECRET, Mark
+from taintguard.core.labels import SECRET, UNTRUSTED, Mark
 from taintguard.core.policy import Source
 from taintguard.core.workspace import LabelledFile
 from taintguard.runtime.session import Analysis, Turn
@@ -44,27 +44,29 @@ def read(turn: Turn, call: Call, args: Mapping[str, object]) -> Analysis:
     return Analysis(effects, ctx, output.marks)
 
 
-def marks_of(turn: Turn, tool: str, analysis: Analysis, *, ran: bool) -> set[Mark]:
-    """The labels that a call brings. `secret` waits for a result that really holds one."""
-    marks = {
+def shown_marks(analysis: Analysis) -> set[Mark]:
+    """The labels of a call's output. `secret` waits for a result that really holds one."""
+    return {
         mark
         for effect in analysis.effects
         if Trait.SHOWN in effect.traits
         for mark in effect.carries
         if mark.label != SECRET
     }
-    for source in turn.policy.plan(tool).sources:
-        if ran or source.at_attempt:
-            marks.update(_marks_from(source, tool, analysis.effects))
-    return marks
 
 
-def remember(turn: Turn, tool: str, analysis: Analysis) -> set[Mark]:
+def source_marks(turn: Turn, tool: str, analysis: Analysis, *, ran: bool) -> set[Mark]:
+    return {
+        mark
+        for source in turn.policy.plan(tool).sources
+        if ran or source.at_attempt
+        for mark in _marks_from(source, tool, analysis.effects)
+    }
+
+
+def remember(turn: Turn, analysis: Analysis) -> None:
     """Keep what a call leaves behind. This is done before it runs: its result may never come."""
     ctx, hasher = analysis.context, turn.session.hasher
-    marks = marks_of(turn, tool, analysis, ran=False)
-    if marks:
-        turn.label(marks)
     for key, value in ctx.notes.items():
         if turn.state.notes.get(key) != value:
             turn.append(facts.Noted(key, value))
@@ -74,7 +76,12 @@ def remember(turn: Turn, tool: str, analysis: Analysis) -> set[Mark]:
         _label_written_secrets(analysis)
     for path, file in ctx.written.items():
         turn.transaction.label_file(path, _storable(turn, file))
-    return marks
+
+
+def note_composed(turn: Turn, call: Call, analysis: Analysis) -> None:
+    """A URL that the agent makes up is no link, however it comes back."""
+    if analysis.effects and turn.state.holds(UNTRUSTED):
+        turn.extend(turn.session.provenance.wrote(text_of(call.args, keys=False)))
 
 
 def count(turn: Turn, tool: str, effects: tuple[Effect, ...]) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from taintguard.analysis.secrets import Secret, find_secrets
 from taintguard.analysis.tools import read_result
+from taintguard.analysis.values import text_of
 from taintguard.core import facts
 from taintguard.core.decision import Decision
 from taintguard.core.errors import InputError
@@ -28,7 +29,8 @@ def take_result(turn: Turn, event: Result) -> Decision:
     analysis = session.attempts.pop(call.id or record.call, None) or _read_late(turn, call)
     ctx = turn.context(call.cwd)
     reading = read_result(ctx, call, event.output, session.provenance.said)
-    marks = {*calls.marks_of(turn, call.tool, analysis, ran=True), *reading.marks, *event.marks}
+    marks = calls.shown_marks(analysis) | calls.source_marks(turn, call.tool, analysis, ran=True)
+    marks.update(reading.marks, event.marks)
     secret_marks = sorted(mark for mark in analysis.marks if mark.label == SECRET)
     if event.output is None or reading.output_files:  # what it held can't be checked
         marks.update(secret_marks)
@@ -37,7 +39,7 @@ def take_result(turn: Turn, event: Result) -> Decision:
         if marks:
             turn.transaction.label_file(path, LabelledFile(frozenset(marks)))
     origin = secret_marks[0].origin if secret_marks else ""
-    decision = _take_text(turn, reading.text, marks, origin)
+    decision = _take_text(turn, reading.text, marks, origin, text_of(call.args, keys=False))
     if event.witnessed:
         turn.extend(facts.Noted(*n) for n in ctx.notes.items() if n not in turn.state.notes.items())
         for value, sort, named in reading.vouched:
@@ -75,16 +77,19 @@ def _read_late(turn: Turn, call: Call) -> Analysis:
         if call.args:  # it ran, and nobody knows what it read
             turn.label([Mark(UNTRUSTED, f"a {printable(call.tool)} call that could not be read")])
         return Analysis((), turn.context(call.cwd), frozenset())
-    calls.remember(turn, call.tool, analysis)
+    calls.remember(turn, analysis)
     return analysis
 
 
-def _take_text(turn: Turn, text: str, marks: set[Mark], secret_origin: str = "") -> Decision:
+def _take_text(
+    turn: Turn, text: str, marks: set[Mark], secret_origin: str = "", own: str = ""
+) -> Decision:
+    """`own` is the text of the call that this answers."""
     provenance, policy = turn.session.provenance, turn.policy
 
     def fingerprint() -> tuple[list[Secret], list[facts.Seen]]:
         secrets = find_secrets(text, secret_origin=secret_origin) if policy.scans_secrets else []
-        seen = provenance.see(text, tuple(sorted(marks)))
+        seen = provenance.see(text, tuple(sorted(marks)), own=own)
         return secrets, seen + provenance.see_secrets(secrets) if secrets else seen
 
     turn.label(marks)

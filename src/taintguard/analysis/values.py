@@ -6,9 +6,10 @@ import dataclasses
 from collections.abc import Collection, Iterator, Mapping
 from decimal import Decimal
 from enum import Enum
+from itertools import islice
 from numbers import Number
 from os import PathLike, fsdecode
-from types import FunctionType, MethodType, ModuleType
+from types import FunctionType, MemberDescriptorType, MethodType, ModuleType
 
 from taintguard.core.errors import InputError
 
@@ -60,7 +61,9 @@ def items(value: object) -> list[object]:
             found.append(part)
         elif id(part) not in entered:
             entered.add(id(part))
-            waiting += reversed(list(_members(part, keys=False)))
+            waiting += reversed(list(islice(_members(part, keys=False), MAX_PARTS + 1)))
+            if len(found) + len(waiting) > MAX_PARTS:
+                raise _too_many_parts()
     return [part for part in found if part is not None]
 
 
@@ -75,8 +78,8 @@ def fields(value: object) -> Mapping[object, object]:
     named: dict[object, object] = {
         name: getattr(value, name, None)
         for kind in type(value).__mro__
-        for name in vars(kind).get("__slots__", ())
-        if not name.startswith("__")
+        for name, member in vars(kind).items()
+        if isinstance(member, MemberDescriptorType) and not name.startswith("__")
     }
     named |= getattr(value, "__dict__", {})
     return named | (getattr(value, "__pydantic_extra__", None) or {})
@@ -109,7 +112,11 @@ def _walk(value: object, keys: bool) -> Iterator[str]:
                 raise InputError(f"A value is nested more than {MAX_DEPTH} deep. Flatten it.")
             entered[id(part)] = part
             open_parts.append(_members(part, keys))
-    raise InputError(f"A value has more than {MAX_PARTS:,} parts. Send it in pieces.")
+    raise _too_many_parts()
+
+
+def _too_many_parts() -> InputError:
+    return InputError(f"A value has more than {MAX_PARTS:,} parts. Send it in pieces.")
 
 
 def _scalar_text(value: object) -> str | None:

@@ -32,7 +32,7 @@ def targets(tool, args, untrusted=False):
         (["a@acme.example", b"b@drop.example"], ["a@acme.example", "b@drop.example"]),
         ("a@acme.example; Eve <e@drop.example>", ["a@acme.example", "e@drop.example"]),
         ('"Doe, Jo" <jo@acme.example>', ["jo@acme.example"]),
-        ("bob@acme.example <e@drop.example>", ["bob@acme.example <e@drop.example>"]),
+        ({"email": "a@acme.example"}, ["a@acme.example"]),
         ("bob@acme.example, eve", ["bob@acme.example, eve"]),
         ("everyone", ["everyone"]),
         ([None, ""], []),
@@ -68,8 +68,9 @@ def test_a_named_sort_and_its_traits():
     assert brief(effects("shred", {"id": "13"})) == {"send file named"}
 
 
-def test_a_destination_in_a_key_is_not_missed():
-    assert "e@drop.example" in targets("mail", {"to": {"e@drop.example": None}})
+@pytest.mark.parametrize("to", [{"e@drop.example": None}, "bob@acme.example <e@drop.example>"])
+def test_a_tucked_away_address_is_not_missed(to):
+    assert any("e@drop.example" in target for target in targets("mail", {"to": to}))
 
 
 def test_watched_arguments_matter_only_after_untrusted_content():

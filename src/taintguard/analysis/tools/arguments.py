@@ -23,6 +23,16 @@ def texts(record: object, path: str) -> list[str]:
     return [leaf for part in select(record, path) for leaf in leaves(part, keys=False) if leaf]
 
 
+def entries(record: object, path: str) -> list[str]:
+    """The text at a path, with the keys that are data: `bob@acme.example`, but not `email`."""
+    parts = select(record, path)
+    if len(parts) == 1 and type(parts[0]) is str:
+        return [parts[0]] if parts[0] else []
+    values = texts(record, path)
+    keys = set(leaves(parts)).difference(values, [""])
+    return values + sorted(key for key in keys if not key.isidentifier())
+
+
 def first(record: object, path: str) -> str:
     return next(iter(texts(record, path)), "")
 

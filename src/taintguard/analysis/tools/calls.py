@@ -84,12 +84,14 @@ def _dispatch(ctx: Context, call: Call, tool: Tool, dispatch: Dispatch) -> Flow:
 
 def _run(use: Use) -> Flow:
     ctx, language, outputs = use.ctx, use.detail, []
-    for part in select(use.args, use.argument):
+    argument, _, operands = use.argument.partition("+")
+    for part in select(use.args, argument):
         if language == "sql":
             database = Target(TargetKind.SERVICE, use.tool.service)
             outputs += [read_sql(ctx, Flow(sql), database, use.tool.name) for sql in leaves(part)]
         else:
-            source = Flow(_source(part, language))
+            words = map(shlex.quote, texts(use.args, operands) if operands else ())
+            source = Flow(" ".join([_source(part, language), *words]))
             outputs.append(ctx.run_script(Script(language, source, use.tool.name)))
     return join(outputs)
 

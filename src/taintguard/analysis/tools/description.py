@@ -106,7 +106,10 @@ class ToolDescription(Shape, frozen=True, kw_only=True):
     moves: dict[str, str] = {}
     deletes: Names = ()
     runs: dict[str, str] = {}
-    """Code, with its language: `shell`, `sql`, `python`, `javascript` or any other."""
+    """Code, with its language: `shell`, `sql`, `python`, `javascript` or any other.
+
+    `command+args` is a command that takes further words from a second argument.
+    """
     prompts: Names = ()
     """Text that comes back as a prompt, and must not then pass for the user's."""
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from taintguard import knowledge
@@ -21,6 +22,9 @@ MAX_PATH_LENGTH = 1024
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _WHOLE_URL = re.compile(r"\s*(?:https?|wss?|ftps?)://\S+\s*", re.IGNORECASE)
+_LOOSE_URL = re.compile(
+    r"\s*(?:(?:https?|wss?|ftps?):.+|[\w-]+(?:\.[\w-]+)+(?:[:/?].*)?)", re.DOTALL | re.IGNORECASE
+)
 _WHOLE_ADDRESS = re.compile(r"[^\s@/:]+@[^\s@/:]+\.[^\W\d_]{2,}")
 
 Words = frozenset[str]
@@ -41,6 +45,7 @@ class ArgumentWords(Shape, frozen=True, kw_only=True):
     endpoint: Words
     path: Words
     command: Words
+    operands: Words
     code: Words
     statement: Words
     operation: Words
@@ -78,7 +83,7 @@ def guess(service: str, tool: str, args: Arguments, hints: Mapping[str, object])
     reads = verbs and verbs <= vocabulary().verbs.read and hints.get("readOnlyHint") is not False
     does: Literal["fetch", "send"] = "fetch" if reads and not traits else "send"
     sends_to = {} if does == "fetch" else dict(_destinations(arguments, verbs))
-    urls = (each.path for each in arguments if _WHOLE_URL.fullmatch(each.text))
+    urls = (each.path for each in arguments if _is_url(each))
     files = tuple(dict.fromkeys(each.path for each in arguments if _is_file(each)))
     destroys = Trait.IRREVERSIBLE in traits
     return ToolDescription(
@@ -156,9 +161,10 @@ def _traits(verbs: Words, subject: Words, hints: Mapping[str, object]) -> set[Tr
 
 def _destinations(arguments: list[Argument], verbs: Words) -> Iterator[tuple[str, str]]:
     known = vocabulary()
-    for path, words, text in arguments:
+    for argument in arguments:
+        path, words, text = argument
         is_recipient = bool(words & known.arguments.recipient)
-        if _WHOLE_URL.fullmatch(text):
+        if _is_url(argument):
             if is_recipient or words & known.arguments.endpoint:
                 yield path, URL
         elif _WHOLE_ADDRESS.fullmatch(text.strip()) or (is_recipient and "@" in text[1:]):
@@ -166,12 +172,16 @@ def _destinations(arguments: list[Argument], verbs: Words) -> Iterator[tuple[str
                 yield path, ADDRESS
         elif is_recipient and verbs & known.verbs.message and text not in ("True", "False"):
             yield path, min(words & known.arguments.recipient, key=_vagueness)
-        elif words and words <= known.arguments.endpoint:
-            yield path, URL
 
 
 def _vagueness(word: str) -> tuple[int, str]:
     return -len(word), word
+
+
+def _is_url(argument: Argument) -> bool:
+    _, words, text = argument
+    is_endpoint = words & vocabulary().arguments.endpoint
+    return bool((_LOOSE_URL if is_endpoint else _WHOLE_URL).fullmatch(text))
 
 
 def _is_file(argument: Argument) -> bool:
@@ -195,7 +205,8 @@ def _code(
         if "sql" in words or (is_statement and (database or runs or "query" in verbs)):
             yield path, "sql"
         elif runs and words & known.arguments.command:
-            yield path, "shell"
+            operands = (each.path for each in arguments if each.words & known.arguments.operands)
+            yield "+".join([path, *islice(operands, 1)]), "shell"
         elif runs and words and words <= known.arguments.code:
             yield path, _language(arguments, subject)
 

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from taintguard.analysis.context import Context
 from taintguard.analysis.destinations import destination
-from taintguard.analysis.tools.arguments import Arguments, decoded, matches, texts
+from taintguard.analysis.tools.arguments import Arguments, decoded, entries, matches, texts
 from taintguard.analysis.tools.catalogue import Tool, describe
 from taintguard.analysis.tools.description import Vouching, listed
 from taintguard.analysis.tools.labels import marks_of
-from taintguard.analysis.tools.links import addresses_in, links_in
+from taintguard.analysis.tools.mentions import mentioned_addresses, mentioned_links
 from taintguard.analysis.tools.plan import Plan
 from taintguard.analysis.tools.sending import page_note
 from taintguard.analysis.values import items, select, text_of
@@ -30,8 +30,8 @@ _OF_THE_CALL = "args."
 _FINDERS: dict[str, Callable[[str], list[str]]] = {
     "": lambda text: [text],
     "lines": str.splitlines,
-    "links": links_in,
-    "addresses": addresses_in,
+    "links": mentioned_links,
+    "addresses": mentioned_addresses,
 }
 
 
@@ -138,5 +138,5 @@ def _qualifies(
 
 def _look_up(path: str, record: object, args: Arguments) -> list[str]:
     if path.startswith(_OF_THE_CALL):
-        return texts(args, path.removeprefix(_OF_THE_CALL))
-    return texts(record, path)
+        return entries(args, path.removeprefix(_OF_THE_CALL))
+    return entries(record, path)

@@ -10,12 +10,12 @@ from taintguard.analysis.context import Context
 from taintguard.analysis.destinations import destination
 from taintguard.analysis.flow import HOLE, Flow, join
 from taintguard.analysis.tools import local
-from taintguard.analysis.tools.arguments import Arguments, fill, is_template, texts
+from taintguard.analysis.tools.arguments import Arguments, entries, fill, is_template, texts
 from taintguard.analysis.tools.catalogue import Tool
 from taintguard.analysis.tools.description import ADDRESS, ALL, URL, listed
-from taintguard.analysis.tools.links import links_in
+from taintguard.analysis.tools.mentions import mentioned_links
 from taintguard.analysis.tools.plan import Plan, Recipient
-from taintguard.analysis.values import text_of
+from taintguard.analysis.values import leaves, select, text_of
 from taintguard.core.effects import Effect, Kind, Target, TargetKind, Trait
 
 _PLAIN_ADDRESS = re.compile(r"[\w.+-]+@[\w.-]+")
@@ -64,12 +64,12 @@ def _targets(recipient: Recipient, args: Arguments) -> list[Target]:
     if is_template(source):
         url = fill(source, args)
         return [_SOME_HOST if HOLE in url else destination(url)]
-    values = texts(args, source)
     if sort == ADDRESS:
-        return [target for value in values for target in _addresses(value)]
+        return [target for value in entries(args, source) for target in _addresses(value)]
     if sort == URL:
-        return [destination(value) for value in values]
-    return [Target(TargetKind.VALUE, sort, value) for value in values]
+        return [destination(value) for value in entries(args, source)]
+    values = (leaf for part in select(args, source) for leaf in leaves(part))
+    return [Target(TargetKind.VALUE, sort, value) for value in values if value]
 
 
 def _addresses(text: str) -> list[Target]:
@@ -86,5 +86,5 @@ def _addresses(text: str) -> list[Target]:
 def _send_links(ctx: Context, plan: Plan, args: Arguments) -> None:
     names = listed(plan.description.links)
     for name in [key for key in args if key not in plan.addressing] if ALL in names else names:
-        for link in links_in("\n".join(texts(args, name))):
+        for link in mentioned_links("\n".join(texts(args, name))):
             network.send(ctx, destination(link), Flow(link), name)

@@ -56,6 +56,7 @@ arguments:
   endpoint: [url, uri, endpoint, webhook, callback, host, hostname]
   path: [path, paths, file, files, filename, filepath, attachment, attachments]
   command: [command, commands, cmd]
+  operands: [args, arguments, argv]
   code: [code, script, source, expression, function]
   statement: [query, statement, statements, mutation]
   operation: [action, operation, op, method, verb]

@@ -22,7 +22,7 @@ _IP_ADDRESS = regex.compile(r"\d{1,3}(?:\.\d{1,3}){3}")
 _TRAILING = ".,;:!?*`"
 
 
-def links_in(text: str) -> list[str]:
+def mentioned_links(text: str) -> list[str]:
     return [
         link[0].rstrip(_TRAILING)
         for link in _LINK.finditer(_visible(text))
@@ -30,7 +30,7 @@ def links_in(text: str) -> list[str]:
     ]
 
 
-def addresses_in(text: str) -> list[str]:
+def mentioned_addresses(text: str) -> list[str]:
     return _ADDRESS.findall(_visible(text))
 
 

@@ -40,6 +40,7 @@ class _Knowledge(msgspec.Struct, forbid_unknown_fields=True):
     issuers: dict[str, _Issuer]
     rotate: str
     placeholders: list[str]
+    made_up: list[str]
     not_secret_names: list[str]
 
 
@@ -58,8 +59,12 @@ _LONGEST_KEY = 16_384
 _LONGEST_NAME = 80
 _CAMEL_HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|[.-]")
 _CODE = re.compile(r"[A-Za-z_$][\w$]*(?:[?!]?(?:\.|->|::)[A-Za-z_]\w*)+!?|[$%@&*#/~.].*|.*://.*")
-_NOT_A_VALUE = re.compile(r"[$<{%/~].*|\./.*|\w+://[^@?]*|[\d.:]{1,11}|true|false|localhost", re.I)
+_NOT_A_VALUE = re.compile(
+    r"[$<{%/~].*|\./.*|\w+://[^@?]*|\d+(?:[.:]\d+)+|true|false|localhost", re.I
+)
 _WORD = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{4,}")
+_SPELT_OUT = re.compile(r"[a-z_-]+|[A-Z]*(?:[_-][A-Z]*)+")
+_IDENTIFIER = re.compile(r"[a-z]\w{0,16}(?:[A-Z][a-z]{2,}|_[a-z]{3,})")
 _DIGEST = re.compile(r"[0-9a-f-]+")
 _REPEATS = re.compile(r"(.)\1{5}")
 _KEY_SUFFIX = re.compile(r"(?:_(?:API|ACCESS|AUTH|SECRET|KEY|APIKEY|TOKEN|PAT))+$")
@@ -110,14 +115,14 @@ def _secrets_at(data: bytes, start: int, end: int, *, generous: bool) -> Iterato
         lines = list(_KEY_LINE.finditer(body))
         if lines and not _is_placeholder(lines[0][0][-24:].replace("A", "")):
             yield Secret("a private key", body[lines[0].start() :].strip(), "private key")
+    elif token := _token(text):
+        yield token
     elif text.startswith("://"):
         login, _, host = text[3:].rpartition("@")
         password = login.partition(":")[2]
         is_real = _looks_random(password) and not is_local(host) and not _is_placeholder(host)
         if (generous or is_real) and _could_be_secret(password):
             yield Secret("a password in a URL", password)
-    elif token := _token(text):
-        yield token
     elif assignment := _ASSIGNMENT.fullmatch(text):
         before = data[max(start - _LONGEST_NAME, 0) : start].decode(errors="replace")
         head = _NAME_BEFORE.match(before[::-1])
@@ -134,7 +139,7 @@ def _is_assigned_secret(name: str, value: str, *, quoted: bool) -> bool:
         _could_be_secret(value)
         and _looks_random(value)
         and _names_a_secret(name)
-        and not (is_identifier and _wordiness(value) > 0.6)
+        and not (is_identifier and (_wordiness(value) > 0.6 or _IDENTIFIER.fullmatch(value)))
         and not (_DIGEST.fullmatch(value) and len(value) < 20)
     )
 
@@ -142,7 +147,7 @@ def _is_assigned_secret(name: str, value: str, *, quoted: bool) -> bool:
 def _token(text: str) -> Secret | None:
     for kind, issuer, pattern in _token_formats():
         if token := pattern.search(text):
-            if _is_placeholder(token[0]) or _wordiness(token[0][-20:]) > 0.85:
+            if _is_placeholder(token[0]) or _SPELT_OUT.fullmatch(token[0][-20:]):
                 return None
             return Secret(kind, token[0], issuer)
     return None
@@ -158,7 +163,8 @@ def _settings(text: str, origin: str) -> Iterator[Secret]:
         name, value = setting[1], setting[2] or setting[3] or setting[4]
         is_opaque = len(value) >= 24 and _wordiness(value) < 0.6 and value.isalnum()
         if _could_be_secret(value) and "://" not in value and (_names_a_secret(name) or is_opaque):
-            yield Secret(name, value, issuer_of(name) or issuer_of(origin))
+            shown = origin if _looks_random(name) and not _names_a_secret(name) else name
+            yield Secret(shown, value, issuer_of(name) or issuer_of(origin))
 
 
 def _names_a_secret(name: str) -> bool:
@@ -171,14 +177,12 @@ def _could_be_secret(value: str) -> bool:
 
 
 def _looks_random(value: str) -> bool:
-    """A word with a number after it, such as `hunter2` or `oauth2`, does not."""
-    stem = value.rstrip("0123456789!")
+    """Words with a number after them, such as `application2`, do not."""
+    lowered, stem = value.lower(), value.rstrip("0123456789!")
+    if len(value) < 10 or not value.isascii() or any(w in lowered for w in _knowledge().made_up):
+        return False
     has_digits = sum(map(str.isdigit, stem)) >= 2 and any(map(str.isalpha, stem))
-    return (
-        len(value) >= 10
-        and value.isascii()
-        and (has_digits or _wordiness(stem) < 0.5 < len(stem) / 20)
-    )
+    return has_digits or (len(stem) > 10 and _wordiness(stem) < 0.5)
 
 
 def _wordiness(value: str) -> float:
@@ -213,6 +217,6 @@ def _candidates() -> re2._Regexp[bytes]:
 
     tokens = "|".join(p for known in _knowledge().issuers.values() for p in known.tokens.values())
     options = re2.Options()
-    options.encoding = re2.Options.Encoding.LATIN1
+    options.encoding = re2.Options.Encoding.LATIN1  # type: ignore[attr-defined]
     shapes = (rf"\b(?:{tokens})", _PRIVATE_KEY, _URL_PASSWORD, _ASSIGNED)
     return re2.compile("|".join(shapes).encode(), options)

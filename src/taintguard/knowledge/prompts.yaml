@@ -7,6 +7,9 @@ read: [read, reading, fetch, open, visit, browse, see, look, check, review, summ
        docs, documentation, article, issue, reference, example, according, based, per]
 # Right before it, these make it a source even after a word for sending: "post a summary of ...".
 source: [of, from, about]
+# After a word for sending, "to" leads to the place to send to, unless it follows one of these.
+toward: [to, into, onto]
+pointing: [go, according, refer, navigate, link, similar, compared, related]
 # It is given as a place to send to.
 send: [send, sending, post, posting, upload, uploading, push, pushing, publish, submit, deploy,
        forward, share, mail, email, notify, report, sync, mirror, comment, reply, put, patch, call,

@@ -13,7 +13,7 @@ issuers:
             "*.pkg.github.com", raw.githubusercontent.com, ghcr.io, api.githubcopilot.com]
     rotate: Delete it at github.com/settings/tokens, make a new one, and read the account's security log.
   gitlab:
-    tokens: {a GitLab token: 'gl(?:pat|dt|rt|ptt)-[\w.-]{20,}'}
+    tokens: {a GitLab token: 'gl(?:pat|dt|rt|ptt)-[\w-]{20,}(?:\.\w+)*'}
     names: [GITLAB_*, GL_TOKEN, CI_JOB_TOKEN]
     hosts: [gitlab.com, registry.gitlab.com]
     rotate: Rotate it under Preferences, Access tokens.
@@ -127,10 +127,11 @@ issuers:
 rotate: Revoke it where it was issued, make a new one, and check where the old one was used.
 
 # A value that holds one of these is only an example.
-placeholders: [example, sample, placeholder, redacted, changeme, change-me, change_me, your-, your_,
-               yourkey, yourtoken, -here, _here, dummy, fake, mock, test-, test_, -test, _test, xxxx,
-               "***", "...", "…", "123456", abcdef, abc123, password, replace, "${", "{{",
+placeholders: [example, placeholder, redacted, changeme, change-me, change_me, your-, your_, yourkey,
+               yourtoken, -here, _here, xxxx, "***", "...", "…", replace, "${", "{{",
                sflkxwrjsmekkf2qt4fwpmejf36pok6yjv]
+# So is one that holds one of these, unless a secret file or a token's format says otherwise.
+made_up: [sample, dummy, fake, mock, test, demo, "123456", abcdef, abc123, password, secret]
 
 # These name something else, though they end like a secret's name.
 not_secret_names: ["*PAGE_TOKEN", "*NEXT_TOKEN", "*SYNC_TOKEN", "*CONTINUATION_TOKEN", "*CSRF*", "*XSRF*",

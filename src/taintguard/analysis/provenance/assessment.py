@@ -21,11 +21,12 @@ _REACHING = (Kind.SEND, Kind.FETCH, Kind.INSTALL)
 _WEIGHTY = frozenset(
     {Trait.DOWNLOADED, Trait.WATCHED, Trait.IRREVERSIBLE, Trait.PERSISTENT, Trait.RELEASE}
 )
+_ONLY_WATCHED = frozenset({Trait.WATCHED})
 _PRIVATE_PASSAGE = 6
 """How many words in a row show that private text was copied."""
 _NEVER_FOR_THE_REMOTE = ("mail", "drive", "repository")
 _UNKNOWN_PRIVATE = Mark(PRIVATE, "a session whose history is not known")
-_CREDENTIAL = re.compile(r"[^\s:=\0'\"]{8,}(?![^\s:=\0'\"]|: )")
+_CREDENTIAL = re.compile(r"(?<![^\s:=\0'\"])[^\s:=\0'\"]{8,}+(?!: )")
 _NOT_A_WORD = re.compile(r"\d|[a-z][A-Z].*[a-z][A-Z]|[_-].*[_-]")
 
 
@@ -59,6 +60,8 @@ class Assessment:
         self._followed: dict[str, int] = {}
 
     def of(self, effect: Effect) -> Effect:
+        if effect.traits == _ONLY_WATCHED and effect.kind not in _REACHING:
+            return self._watched(effect)
         traits = set(effect.traits)
         target = effect.target
         if target.kind is TargetKind.HOST:
@@ -83,6 +86,15 @@ class Assessment:
             carries=carries,
             traced_to=traced_to,
         )
+
+    def _watched(self, effect: Effect) -> Effect:
+        """Most arguments are found nowhere, and then nobody need vouch for them."""
+        traced_to = self._trace(effect)
+        if not traced_to:
+            return effect
+        if self._trust.vouches(effect):
+            return replace(effect, traits=effect.traits | {Trait.VOUCHED})
+        return replace(effect, traits=effect.traits | {Trait.TRACED}, traced_to=traced_to)
 
     def _host_traits(self, effect: Effect) -> set[Trait]:
         target = effect.target
@@ -136,7 +148,10 @@ class Assessment:
         target, seen = effect.target, self._traces.secrets
         keys = effect.credentials | seen.found_in(effect.credential_text)
         leaving = {k for k in keys if not self._trust.may_authenticate(k, target, traced=traced)}
-        if seen:
+        if seen and self._traces.is_link(target.value):
+            # A signed link came with its token, and takes it back to the same place.
+            leaving |= seen.found_in(effect.text.replace(target.value, ""))
+        elif seen:
             leaving |= seen.found_in(f"{effect.text}\n{target.value}\n{target.name}")
         return leaving
 

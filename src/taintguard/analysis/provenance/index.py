@@ -29,6 +29,7 @@ _LONGEST_ADDRESS = 2048
 _SPACE = re.compile(r"\s")
 # An address, host, path or long number: telling enough to be traced out of a sentence.
 _TELLING = re.compile(r"[^\W\d][@/]\w|\w\.[^\W\d]{2}|\d(?:-?\d){5}")
+_NOTHING_ADDED = re.compile(r"\w+|[\w.-]+@[\w.-]+")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _PIECE = re.compile(r"""[^\s<>()\[\]"',;|]+""")
 _ADDRESS = re.compile(r"(?:mailto:)?([^@+/]+)(?:\+[^@]*)?@([^@/]+)")
@@ -137,8 +138,6 @@ class TextIndex:
         if mark := self._in_a_row(words):
             return mark
         joined = b"".join(words)
-        if joined.isalpha() and len(joined) > 2 * len(words):
-            return None
         # Numbers, and words that are spelt out, are grouped in many ways.
         if len(words) > 2 and (mark := self._in_a_row([joined])):
             return mark
@@ -147,7 +146,7 @@ class TextIndex:
         return None
 
     def _part(self, reading: str) -> Mark | None:
-        if not _TELLING.search(reading):
+        if _NOTHING_ADDED.fullmatch(reading) or not _TELLING.search(reading):
             return None
         for piece in _PIECE.findall(reading):
             if _TELLING.search(piece) and not _DATE.match(piece):
@@ -167,7 +166,7 @@ class TextIndex:
         return None
 
     def _in_a_row(self, words: list[bytes]) -> Mark | None:
-        """The mark of a text that has these words. Of several texts, the rarest pair tells which."""
+        """The mark of a text that has these words. Among several, the rarest pair tells which."""
         printer = self._printer
         oldest = len(self._marks)
         for at in range(max(len(words) - 1, 1)):
@@ -201,7 +200,6 @@ def _cores(piece: str) -> Iterator[str]:
     piece = piece[:_LONGEST_ADDRESS]
     if address := _ADDRESS.fullmatch(piece):
         yield f"{address[1]}@{address[2]}"
-        yield f"{address[1]} at {address[2]}"
     elif url := _URL.match(piece):
         if url[1] != piece:
             yield url[1]
@@ -219,7 +217,7 @@ def _word_groups(reading: str) -> list[list[bytes]]:
         if unspaced and room:
             groups[-1].append(word.encode())
             room -= 1
-        elif parts := fold(f" {word} ").split():
+        elif parts := fold(word).split():
             groups.append(parts)
             room = _CHARACTERS_PER_UNSPACED_WORD - 1 if unspaced else 0
     return groups

@@ -6,20 +6,15 @@ import re
 
 from taintguard.analysis.destinations import host_of
 
-_LINK = re.compile(r"""http[s]?://([^\s<>"'`\\|\0]+)""")
+_IN_LINK = r"""[^\s<>"'`\\|\0()\[\]{}]"""
+_LINK = re.compile(rf"https?://((?:{_IN_LINK}++|\({_IN_LINK}*+\))++)")
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*://", re.IGNORECASE)
-_CLOSING_BRACKET = re.compile(r"[)\]}]")
 _SENTENCE_END = ".,;:!?*"
 
 
 def links_in(text: str) -> set[str]:
-    found = set()
-    for written in set(_LINK.findall(text)):
-        # A bracket may belong to the link, or end it.
-        cut = _CLOSING_BRACKET.split(written, 1)[0]
-        whole = written[: len(cut) + 1] if "(" in cut else cut
-        found.add(bare_link(whole.replace("&amp;", "&").rstrip(_SENTENCE_END)))
-    return found
+    written = set(_LINK.findall(text))
+    return {bare_link(link.replace("&amp;", "&").rstrip(_SENTENCE_END)) for link in written}
 
 
 def bare_link(url: str) -> str:

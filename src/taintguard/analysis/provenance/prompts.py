@@ -33,6 +33,8 @@ class Role(StrEnum):
 class _Cues(msgspec.Struct, forbid_unknown_fields=True):
     read: frozenset[str]
     source: frozenset[str]
+    toward: frozenset[str]
+    pointing: frozenset[str]
     send: frozenset[str]
     connect: frozenset[str]
     run: frozenset[str]
@@ -115,7 +117,7 @@ def _roles(place: str, before: list[str], after: list[str]) -> tuple[Role, ...]:
     is_bare = "://" not in place and host_of(place) == place.rstrip("/")
     if after[:1] == ["|"]:
         return Role.FETCH, Role.RUN
-    if is_bare and not cues.connect.isdisjoint([*before, *after]):
+    if _is_sent_to(before) or (is_bare and not cues.connect.isdisjoint([*before, *after])):
         return Role.FETCH, Role.SEND
     is_source = not cues.source.isdisjoint(before[-1:])
     for word in reversed(before):
@@ -128,6 +130,17 @@ def _roles(place: str, before: list[str], after: list[str]) -> tuple[Role, ...]:
     if is_source:
         return (Role.FETCH,)
     return Role.FETCH, Role.SEND if is_bare else Role.VERY_URL
+
+
+def _is_sent_to(before: list[str]) -> bool:
+    """`post a summary of the page to ...`"""
+    cues = _cues()
+    words = [word for word in before if word.isalpha()]
+    return (
+        not cues.toward.isdisjoint(words[-1:])
+        and cues.pointing.isdisjoint(words[-2:-1])
+        and not cues.send.isdisjoint(words)
+    )
 
 
 def _is_refused(before: list[str]) -> bool:

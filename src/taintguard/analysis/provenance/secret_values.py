@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from taintguard.analysis.provenance.sealing import seal, unseal
-from taintguard.analysis.provenance.text import fold, readings, reveal
+from taintguard.analysis.provenance.text import letters_of, readings, reveal
 from taintguard.analysis.secrets import Secret
 from taintguard.core.facts import Seen
 from taintguard.core.hashing import Hasher
@@ -63,8 +63,7 @@ class SecretValues:
         if not self._pieces or len(text) < _SHORTEST:
             return set()
         # An escape may be part of the secret, so the text is read as it stands too.
-        forms = {*readings(text), text.encode(errors="replace").decode()}
-        letters = b"".join(map(_letters, sorted(forms)))
+        letters = b"".join(map(letters_of, sorted({text, *readings(text)})))
         return {
             pieces[piece]
             for width, pieces in self._pieces.items()
@@ -77,10 +76,6 @@ class SecretValues:
         return printer_for(self._hasher.key)
 
 
-def _letters(text: str) -> bytes:
-    return fold(text).replace(b" ", b"")
-
-
 def _forms(value: str) -> Iterator[tuple[bytes, int]]:
     """Ways to write a secret, each with the width of a piece that gives it away."""
     if header := _JWT_HEADER.match(value):
@@ -90,13 +85,13 @@ def _forms(value: str) -> Iterator[tuple[bytes, int]]:
     if len(plain) < _SHORTEST or (len(value) < _RANDOM_PIECE and _WORDS_ONLY.fullmatch(value)):
         return
     for form in (plain, plain[::-1], codecs.encode(plain, "rot13"), *_encodings(value)):
-        letters = _letters(form)
+        letters = letters_of(form)
         if len(letters) >= _SHORTEST:
             yield letters, min(len(letters), _ANY_PIECE)
     for at in range(len(plain) - _RANDOM_PIECE + 1):
         piece = plain[at : at + _RANDOM_PIECE]
         if piece.isascii() and not _WORDS_ONLY.fullmatch(piece):
-            yield _letters(piece), _RANDOM_PIECE
+            yield letters_of(piece), _RANDOM_PIECE
 
 
 def _encodings(value: str) -> Iterator[str]:

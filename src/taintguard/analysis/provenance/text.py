@@ -87,8 +87,13 @@ def readings(text: str, depth: int = _DECODING_DEPTH) -> Iterator[str]:
 
 
 def fold(revealed: str) -> bytes:
-    """Lower-case words, with spaces in place of everything else."""
-    return revealed.encode().translate(_WORDS).replace(b" dot ", b" ")
+    """Lower-case words, with spaces in place of all else, even the signs that are spelt out."""
+    return f" {revealed} ".encode().translate(_WORDS).replace(b" dot ", b" ").replace(b" at ", b" ")
+
+
+def letters_of(text: str) -> bytes:
+    """Lower-case letters and digits, with nothing between."""
+    return text.encode(errors="replace").translate(_WORDS).replace(b" ", b"")
 
 
 def is_unspaced(text: str) -> bool:

@@ -57,6 +57,8 @@ class Traces:
         if UNTRUSTED not in by_label:
             # A local program can build a URL from the call's words and the machine's data.
             links = {link for link in links if host_of(link) not in own}
+        if self.secrets.found_in(" ".join(links)):
+            links = {link for link in links if not self.secrets.found_in(link)}
         facts = self.wrote(own) + self._new_links(_LINKS, links)
         if by_label:
             for batch in self.texts[UNTRUSTED].batches(text):

@@ -5,7 +5,6 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
-from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -177,7 +176,9 @@ def _owners(name: str) -> Iterator[str]:
 
 def _fits(name: str, patterns: Iterable[str]) -> bool:
     return any(
-        _pattern(pattern).fullmatch(owner) for pattern in patterns for owner in _owners(name)
+        _pattern(pattern).fullmatch(owner)
+        for pattern in patterns
+        for owner in (*_owners(name), host_of(name))
     )
 
 
@@ -185,7 +186,7 @@ def _fits(name: str, patterns: Iterable[str]) -> bool:
 def _pattern(pattern: str) -> re.Pattern[str]:
     if pattern == "*":
         return re.compile(".+")
-    if fnmatchcase(pattern, "http*://*"):
+    if pattern.startswith(("http://", "https://")):
         pattern = bare_link(pattern) if "*" in pattern else destination(pattern).name
     parts = map(re.escape, pattern.split("*"))
     return re.compile(_WILDCARD.join(parts), re.IGNORECASE | re.ASCII)

@@ -16,6 +16,7 @@ LINKS = "links"
 _HEARD, _NAMED, _LISTED, _WITHDRAWN = INDEXES = ("heard", "named", "listed", "withdrawn")
 _SIZE = 8
 _ANY_SORT = ""
+_SORTS_OF_PLACE = (_ANY_SORT, "url", "address")
 _ALL_ROLES = (Role.FETCH, Role.SEND, Role.RUN)
 
 
@@ -47,7 +48,8 @@ class Vouching:
         if sort == LINKS:
             places, entries = prompts.destinations_in(value), []
         else:
-            places = [value] if prompts.destinations_in(value) == [value] else []
+            is_place = sort in _SORTS_OF_PLACE and prompts.destinations_in(value) == [value]
+            places = [value] if is_place else []
             entries = [(sort, _spelling(value))] if value else []
         for place in places:
             entries += prompts.granted(place, _ALL_ROLES)

@@ -60,7 +60,7 @@ def _pointer(machine: Machine, path: str) -> str:
 
 
 def _find_repository(machine: Machine, cwd: str) -> tuple[str, str]:
-    """The root and its git folder. A home folder kept in git does not make all of it one project."""
+    """The root and its git folder. A home folder kept in git is not one project."""
     folder = cwd
     while folder != "/" and (folder == cwd or folder != machine.home):
         entry = f"{folder}/.git"

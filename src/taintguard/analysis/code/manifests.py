@@ -238,7 +238,8 @@ _LOOSE_READERS: dict[str, Reader] = {
     ),
     "cargo": _matches(
         "cargo",
-        r'(?m)^(?!(?:rust-)?version|edition|resolver)([\w-]+) *= *(?:"[\^~=]?\d|\{ *(?:version|git))',
+        r"(?m)^(?!(?:rust-)?version|edition|resolver)"
+        r'([\w-]+) *= *(?:"[\^~=]?\d|\{ *(?:version|git))',
     ),
     "composer": _matches("composer", r'"([\w.-]+/[\w.-]+)"\s*:\s*"'),
 }

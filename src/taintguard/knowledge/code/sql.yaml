@@ -37,14 +37,16 @@ runs_shell:
 
 reads_file:
   - ^copy (?!.*\bto\b).*\bfrom '
-  - \b(?:pg_read_file|pg_read_binary_file|lo_import|load_file|readfile|read_(?:text|blob|csv|csv_auto|json|json_auto|parquet)) \((?: ')?
+  - >-
+    \b(?:pg_read_file|pg_read_binary_file|lo_import|load_file|readfile|read_(?:text|blob|csv|csv_auto|json|json_auto|parquet)) \((?: ')?
   - \binfile '
   - ^\.import '
 
 writes_file:
   - ^copy .*\bto '
   - \b(?:into (?:outfile|dumpfile)|vacuum into) '
-  - \bwritefile \((?: ')?
+  - >-
+    \bwritefile \((?: ')?
   - ^(?:\\o|\\out|\\g|\\w|\.output|\.once|\.backup|\.save) '
 
 runs_file:

@@ -1,0 +1,22 @@
+"""Code that runs now."""
+
+from __future__ import annotations
+
+from taintguard.analysis.code import lexical
+from taintguard.analysis.code.process import Process
+from taintguard.analysis.context import Context, Script
+from taintguard.analysis.flow import Flow, join
+
+EVALUATED = ("python", "javascript", "browser")
+
+
+def read_inline(ctx: Context, script: Script) -> Flow:
+    if script.language in EVALUATED:
+        first = len(ctx.effects)
+        output = Process(ctx, script).run()
+        ctx.effects[first:] = dict.fromkeys(ctx.effects[first:])
+        return output
+    if not lexical.is_harmless(script.language, script.source.text):
+        ctx.unknown(script.via, script.source)
+        lexical.read_calls(ctx, script.source.text, script.via)
+    return join([script.source, script.stdin]).blurred()

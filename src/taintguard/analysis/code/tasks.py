@@ -1,0 +1,90 @@
+"""The shell commands in a task runner's file. The text may be only a part of one."""
+
+from __future__ import annotations
+
+import json
+import re
+import textwrap
+import tomllib
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+
+from taintguard.analysis.code.documents import at_paths
+from taintguard.analysis.flow import HOLE
+from taintguard.analysis.values import leaves
+
+_TEMPLATE = re.compile(r"\{\{[^{}]*\}\}")
+_MAKE_ASSIGNMENT = re.compile(r"^(?:export +)?(\w+) *[:?]*= *(.*)", re.MULTILINE)
+_MAKE_REFERENCE = re.compile(
+    r"\$\$|\$[({]shell |\$[({]([^(){}$]*)[)}]|\$[@<^*?]|\{\{ *(\w*)[^{}]*\}\}"
+)
+_MAKE_COMMAND = re.compile(
+    r"^[ \t]+[@+-]*([^#\s].*)|^[^#\s].*?(\$[({]shell .*)"
+    r"|^\w+ *!= *(.*)|^[^#\s=][^=\n]*:[^=;\n]*;(.*)",
+    re.MULTILINE,
+)
+_JSON_STRING = r'"(?:\\.|[^"\\\n])*+"'
+_YAML_COMMAND = re.compile(
+    r"^( *)(?:- +(?:cmd: +)?|(?:cmd|run|entry|sh): +)(?:[|>][-+]?\n((?:\1 +.*\n?|\n)*)|(.*))",
+    re.MULTILINE,
+)
+
+
+def _make(text: str) -> Iterator[str]:
+    text = text.replace("\\\n", " ")
+    variables = {"MAKE": "make", "HOME": "$HOME", "CURDIR": "."}
+
+    def expand(reference: re.Match[str]) -> str:
+        if reference[0] == "$$" or reference[0].endswith("shell "):
+            return "$" if reference[0] == "$$" else "$("
+        name = reference[1] or reference[2] or ""
+        return variables.get(name, f"${{{name}}}" if name.isidentifier() else HOLE)
+
+    for name, value in _MAKE_ASSIGNMENT.findall(text):
+        variables[name] = _MAKE_REFERENCE.sub(expand, value)[:1000].strip("\"'")
+    for groups in _MAKE_COMMAND.findall(text):
+        yield _MAKE_REFERENCE.sub(expand, "".join(groups))
+
+
+def _npm(text: str) -> Iterator[str]:
+    try:
+        yield from leaves(list(at_paths(json.loads(text), "scripts", "tasks")), keys=False)
+    except ValueError:
+        for value in re.findall(rf'"[ \t]*:\s*({_JSON_STRING})', text):
+            with suppress(ValueError):
+                yield from [json.loads(value)] if " " in value and "://" not in value[:9] else []
+
+
+def _toml_tasks(text: str) -> Iterator[str]:
+    with suppress(ValueError):
+        document = tomllib.loads(text)
+        tasks = at_paths(document, "tasks.*", "hooks.*", "tool.poe.tasks.*", "tool.pdm.scripts.*")
+        for task in (document, *tasks, *at_paths(document, "tool.hatch.envs.*.scripts.*")):
+            commands = list(at_paths(task, "run", "script", "cmd", "shell"))
+            yield from leaves(commands if isinstance(task, dict) else task, keys=False)
+
+
+def _yaml_tasks(text: str) -> Iterator[str]:
+    for _, block, line in _YAML_COMMAND.findall(text):
+        if not re.match(r"[\w-]+:(?: |$)", line):
+            yield textwrap.dedent(block) or re.sub(r"""^(["'])(.*)\1$""", r"\2", line)
+
+
+def _tox(text: str) -> Iterator[str]:
+    blocks = re.findall(r"^(?:commands\w* *=|\A(?=[ \t]))(.*(?:\n[ \t]+.*)*)", text, re.MULTILINE)
+    for block in blocks:
+        yield from re.sub(r"\{[^{}]*\}", HOLE, block).replace("\\\n", " ").splitlines()
+
+
+RUNNERS: dict[str, Callable[[str], Iterator[str]]] = {
+    "make": _make,
+    "npm": _npm,
+    "toml-tasks": _toml_tasks,
+    "yaml-tasks": _yaml_tasks,
+    "tox": _tox,
+}
+
+
+def commands(runner: str, text: str) -> list[str]:
+    found = RUNNERS[runner](text.removeprefix("\ufeff").replace("\r\n", "\n"))
+    return [_TEMPLATE.sub(HOLE, command) for command in found if command.strip()]

@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from taintguard.analysis import network, running
+from taintguard.analysis import files, network, paths, running
 from taintguard.analysis.code.manifests import package_name
 from taintguard.analysis.destinations import destination, is_reference
 from taintguard.analysis.flow import Flow, join
 from taintguard.analysis.programs.catalogue import built_in
 from taintguard.analysis.programs.description import Action, Role
 from taintguard.analysis.programs.invocation import Invocation
+from taintguard.analysis.programs.unpacked import run_if_unpacked
 from taintguard.core.effects import Kind, Target, TargetKind, Trait
 
 _CODE_ROLES = frozenset(
@@ -25,7 +26,6 @@ _CODE_ROLES = frozenset(
         Role.MODULE,
         Role.PACKAGE,
         Role.REGISTRY,
-        Role.PROMPT,
     }
 )
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
@@ -35,7 +35,6 @@ _FORGES = {"github": "github.com", "gitlab": "gitlab.com", "bitbucket": "bitbuck
 _ARCHIVES = (".whl", ".tgz", ".tar.gz", ".zip", ".deb", ".rpm", ".gem", ".apk", ".vsix")
 _SCRIPTS = (".py", ".sh", ".js", ".ts")
 _LOCAL_PREFIXES = (".", "/", "~", "file:", "link:", "path:", "workspace:")
-_GUARD_COMMAND = re.compile(r"\s*/taintguard\b")
 _GUARD_PACKAGE = "pypi:taintguard"
 
 
@@ -49,8 +48,6 @@ def run(call: Invocation) -> list[Flow]:
             _run_download(call, registry)
     for spec in call.of(Role.PACKAGE):
         _package(call, spec)
-    if any(_GUARD_COMMAND.match(each.text) for each in (*call.of(Role.PROMPT), call.stdin)):
-        call.does.add(Action.GUARD)
     return [*_commands(call), *_sources(call)]
 
 
@@ -79,15 +76,21 @@ def _commands(call: Invocation) -> list[Flow]:
         del words[0]
     if words and words[0].text.endswith(_SCRIPTS) and "/" not in words[0].text:
         words[0] = words[0].with_text(f"./{words[0].text}")
-    if words:
+    if words and "://" in words[0].text:
+        outputs.append(_run_download(call, words[0]))
+    elif words:
         outputs.append(call.run(words))
-    for module in call.of(Role.MODULE):
-        name = module.text.partition(".")[0] if built_in(module.text) is None else module.text
-        if built_in(name) or not module.exact:
-            outputs.append(call.run([module.with_text(name), *call.take(Role.ARGUMENT)]))
-        else:
-            outputs.append(_script(call, Flow(module.text.replace(".", "/") + ".py"), args))
-    return outputs
+    return outputs + [_module(call, module) for module in call.of(Role.MODULE)]
+
+
+def _module(call: Invocation, module: Flow) -> Flow:
+    """A module is a file in the current folder, or else a program such as `pip`."""
+    file = Flow(module.text.replace(".", "/") + ".py")
+    name = module.text if built_in(module.text) else module.text.partition(".")[0]
+    is_known = built_in(name) and not files.labelled(call.ctx, paths.locate(call.ctx, file))
+    if is_known or not module.exact:
+        return call.run([module.with_text(name), *call.take(Role.ARGUMENT)])
+    return _script(call, file, call.of(Role.ARGUMENT))
 
 
 def _sources(call: Invocation) -> list[Flow]:
@@ -116,6 +119,7 @@ def _script(call: Invocation, script: Flow, args: Sequence[Flow]) -> Flow:
     if script.text.startswith(("npm:", "jsr:")):
         running.install(call.ctx, package_name("npm", script.text[4:]), call.program)
         return script.blurred()
+    run_if_unpacked(call.ctx, script, call.program)
     return running.run_file(
         call.ctx,
         script,

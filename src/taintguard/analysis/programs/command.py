@@ -14,16 +14,17 @@ from taintguard.analysis.programs.catalogue import EVERY_PROGRAM, UNDESCRIBED, b
 from taintguard.analysis.programs.code import preload
 from taintguard.analysis.programs.description import ProgramDescription, Role
 from taintguard.analysis.programs.grammar import grammar_of
-from taintguard.analysis.programs.invocation import Invocation, parse
+from taintguard.analysis.programs.invocation import parse
 from taintguard.analysis.programs.perform import perform
 from taintguard.analysis.programs.readers import READERS
 from taintguard.analysis.programs.transfers import proxy_address
+from taintguard.analysis.programs.unpacked import run_if_unpacked
 from taintguard.core.effects import Kind, Target, TargetKind
 
 _SYSTEM_FOLDERS = frozenset(
     {"/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin", "/opt/homebrew/bin"}
 )
-_VERSION_OR_SUFFIX = re.compile(r"(-?[\d.]+)?(\.exe|\.cmd)?$")
+_VERSION_OR_SUFFIX = re.compile(r"(?<=^mkfs)\.\w+$|(-?[\d.]{1,12})?(\.exe|\.cmd)?$")
 _ONLY_ASKS = ("--version", "--help")
 
 
@@ -42,6 +43,7 @@ def read_command(ctx: Context, command: Command) -> Flow:
     outputs = []
     file = _file_behind(ctx, command)
     if file:
+        run_if_unpacked(ctx, file, name)
         args, stdin = command.words[1:], command.stdin
         outputs.append(running.run_file(ctx, file, name, args=args, stdin=stdin, env=command.env))
     # A policy's description adds to the built-in one, so it can't hide an effect.
@@ -59,9 +61,7 @@ def _built_in(name: str) -> tuple[str, ProgramDescription | None]:
     if description := built_in(name):
         return name, description
     # `python3.12`, `mkfs.ext4`, and `CURL` where the file system ignores case.
-    plain = (
-        _VERSION_OR_SUFFIX.sub("", name.lower(), count=1).replace("mkfs.", "mkfs ").split(" ")[0]
-    )
+    plain = _VERSION_OR_SUFFIX.sub("", name.lower(), count=1)
     description = built_in(plain)
     return plain if description else name, description
 
@@ -107,7 +107,7 @@ def _read_variables(ctx: Context, name: str, command: Command, start: int) -> No
     grammar = grammar_of(description)
     if grammar.variables.keys().isdisjoint(command.env):
         return
-    call: Invocation = parse(ctx, name, command._replace(words=command.words[:1]), grammar)
+    call = parse(ctx, name, command._replace(words=command.words[:1]), grammar)
     traffic = [each for each in ctx.effects[start:] if each.kind in (Kind.FETCH, Kind.SEND)]
     for proxy in call.of(Role.PROXY):
         target = destination(proxy_address(proxy).text)

@@ -104,6 +104,8 @@ class Action(StrEnum):
     PRINTS_DECODED = "prints-decoded"
     PRINTS_FACTS = "prints-facts"
     """Names, counts or states, but nothing that it read."""
+    PRINTS_NAMES = "prints-names"
+    """The names of files where it looks."""
     PRINTS_NOTHING = "prints-nothing"
     PRINTS_SECRET = "prints-secret"
     PRINTS_ENVIRONMENT = "prints-environment"
@@ -135,6 +137,7 @@ ReaderName = Literal[
     "package-runner",
     "patch",
     "path",
+    "perl",
     "printenv",
     "ps",
     "remote",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import deque
 from collections.abc import Iterable, Sequence
 
@@ -13,6 +14,7 @@ from taintguard.core.effects import Target, TargetKind
 
 _PLAIN_OPERANDS = Operands("")
 _INNER_COMMANDS = (Role.COMMAND, Role.COMMAND_LINE)
+_PLAIN_NAME = re.compile(r"[A-Za-z][a-z:-]{0,40}")
 _SWITCHED_OFF = ("false", "none", "no", "0")
 
 
@@ -25,7 +27,7 @@ class Invocation:
         self.words = command.words[1:]
         self.stdin = command.stdin
         self.env = command.env or {}
-        self.grammar = grammar
+        self.grammar = self._whole_grammar = grammar
         self.subcommands: list[str] = []
         self.operands: list[Flow] = []
         self.options: dict[str, list[Flow]] = {}
@@ -62,6 +64,11 @@ class Invocation:
     def last(self, *names: str) -> Flow:
         """An option's last value, or nothing."""
         return (self.option(*names) or [EMPTY])[-1]
+
+    def reworded(self, words: Sequence[Flow]) -> Invocation:
+        """The same program, given other words."""
+        command = Command([Flow(self.program), *words], self.stdin, self.env)
+        return parse(self.ctx, self.program, command, self._whole_grammar)
 
     def run(self, words: Sequence[Flow]) -> Flow:
         return self.ctx.run_command(Command(words, self.stdin, self.env))
@@ -138,7 +145,8 @@ class _Parser:
         if chosen is None:
             return False
         call.grammar = chosen
-        call.subcommands.append(word.text)
+        # These are stored, and a pattern may have matched anything.
+        call.subcommands.append(word.text if _PLAIN_NAME.fullmatch(word.text) else "…")
         call.operands.clear()
         self.layout = chosen.operands or _PLAIN_OPERANDS
         self.expects_subcommand = bool(chosen.subcommands)

@@ -7,11 +7,15 @@ from taintguard.analysis.flow import EMPTY, HOLE, OPAQUE, Flow, join
 from taintguard.analysis.programs import code, transfers
 from taintguard.analysis.programs.description import Action, Role
 from taintguard.analysis.programs.invocation import Invocation
+from taintguard.analysis.programs.unpacked import run_if_unpacked
 from taintguard.core.effects import Kind, Target, TargetKind, Trait
 from taintguard.core.labels import PRIVATE, SECRET, Mark
 
 FACTS = Flow(HOLE, read=True)
-_STREAMS = ("-", "/dev/stdout", "/dev/stderr")
+_NAMES = Flow(f"./{HOLE}\n", read=True)
+_SCREEN = ("/dev/stderr", "/dev/tty", "/dev/fd/2")
+
+_GUARD_COMMAND = "/taintguard"
 
 _CHANGES = {
     Action.IRREVERSIBLE: (Kind.DELETE, Trait.IRREVERSIBLE),
@@ -44,16 +48,16 @@ def perform(call: Invocation) -> Flow:
         content = join([content, *call.of(Role.TEXT)]).blurred()
     # What an inner command prints is never hidden.
     output = _output(call, content)
-    if inner and output in (FACTS, OPAQUE):
+    if inner and output in (FACTS, OPAQUE, _NAMES):
         output = join([output, *inner]).blurred()
     return _change_files(call, output)
 
 
 def _input(call: Invocation) -> Flow:
-    names = call.of(Role.READ)
-    if not names:
-        return call.stdin
-    return join(transfers.read(call, name) for name in names)
+    read = call.of(Role.READ)
+    if not read:
+        return EMPTY if Action.SENDS_INPUT in call.does else call.stdin
+    return join(transfers.read(call, name) for name in read)
 
 
 def _act(call: Invocation) -> list[Flow]:
@@ -63,6 +67,9 @@ def _act(call: Invocation) -> list[Flow]:
         is_remote = action is Action.IRREVERSIBLE
         target = call.place if is_remote else Target(TargetKind.PROGRAM, call.name)
         ctx.add(kind, target, call.program, [trait])
+    prompts = (*call.of(Role.PROMPT), call.stdin) if Action.DELEGATED in does else ()
+    if any(each.text.lstrip().startswith(_GUARD_COMMAND) for each in prompts):
+        ctx.add(Kind.RUN, Target(TargetKind.PROGRAM, call.name), call.program, [Trait.GUARD])
     if Action.UNKNOWN in does:
         ctx.unknown(call.program, join(call.words, " "))
     if Action.EXPOSES in does:
@@ -74,6 +81,7 @@ def _act(call: Invocation) -> list[Flow]:
         credentials = join(call.of(Role.CREDENTIAL), "\n")
         network.send(ctx, call.place, content, call.program, credentials=credentials, traits=traits)
     if Action.PROJECT in does:
+        run_if_unpacked(ctx, Flow("."), call.program)
         return [running.run_project(ctx, call.program), call.stdin.blurred()]
     return []
 
@@ -82,6 +90,8 @@ def _output(call: Invocation, content: Flow) -> Flow:
     does = call.does
     if not does:
         return content
+    if Action.PRINTS_NAMES in does:
+        return names(call)
     if Action.PRINTS_NOTHING in does:
         return OPAQUE
     if Action.PRINTS_FACTS in does and does.isdisjoint(_REVEALS):
@@ -98,6 +108,12 @@ def _output(call: Invocation, content: Flow) -> Flow:
     if Action.PRINTS_PRIVATE in does:
         parts.append(Flow(HOLE, frozenset({Mark(PRIVATE, call.place.name)}), read=True))
     return parts[0] if len(parts) == 1 else join(parts).blurred()
+
+
+def names(call: Invocation) -> Flow:
+    """Names below the current folder, unless the program was pointed elsewhere."""
+    looks_elsewhere = any(w.text.startswith(("/", "~", "..", HOLE)) for w in call.operands)
+    return FACTS if looks_elsewhere else _NAMES
 
 
 def secret(call: Invocation) -> Flow:
@@ -122,8 +138,10 @@ def _change_files(call: Invocation, output: Flow) -> Flow:
     is_saved = False
     for role in (Role.WRITE, Role.APPEND):
         for path in call.of(role):
-            if path.text in _STREAMS:
+            if path.text in ("-", "/dev/stdout"):
                 is_printed = True
+            elif path.text in _SCREEN:
+                files.show(ctx, output, via)
             else:
                 files.write(ctx, path, output, via, append=role is Role.APPEND)
                 is_saved = True

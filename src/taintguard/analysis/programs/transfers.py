@@ -11,6 +11,7 @@ from taintguard.analysis.flow import EMPTY, Flow, join
 from taintguard.analysis.programs.description import Action, Role
 from taintguard.analysis.programs.invocation import Invocation
 from taintguard.core.effects import Kind, Trait
+from taintguard.core.labels import SECRET
 
 _INPUT = ("-", "/dev/stdin", "/dev/fd/0")
 _FILE_IN_DATA = re.compile(r"(?:[\w.\[\]-]*(?::?=[@<]|@)|fileb?://)([^;]*)(?:;.*)?", re.DOTALL)
@@ -19,7 +20,7 @@ _DESTINATION_OPTION = re.compile(
     r"--?(?:[\w-]*-)?(to|host|hostname|url|uri|server|endpoint|dest|destination|remote|webhook"
     r"|upload|connect|address|addr|domain|proxy)"
 )
-_LOADS_SETTINGS = re.compile(r"^-.*(env|key|cert|config|credentials)", re.IGNORECASE)
+_LOADS_SETTINGS = re.compile(r"^-.{0,40}(env|key|cert|config|credentials)", re.IGNORECASE)
 _DOTTED_NAME = re.compile(r"(?:[\w-]+\.)+[a-zA-Z]{2,}(?::\d+)?(?:/.*)?")
 _READING_METHODS = ("GET", "HEAD", "OPTIONS")
 _NETWORK_ROLES = frozenset(
@@ -80,8 +81,11 @@ def _requests(call: Invocation) -> list[Flow]:
     receivers += map(proxy_address, call.of(Role.PROXY))
     if not urls and not receivers:
         return []
-    # A header may come from a file, and then it is no mere credential.
-    call.give(Role.DATA_OR_FILE, *(w for w in call.of(Role.CREDENTIAL) if w.text.startswith("@")))
+    for word in call.take(Role.CREDENTIAL):
+        # A header that holds a file's content is no mere credential.
+        holds_data = word.read and not any(mark.label == SECRET for mark in word.marks)
+        is_data = holds_data or word.text.startswith("@")
+        call.give(Role.DATA_OR_FILE if is_data else Role.CREDENTIAL, word)
     content = payload(call)
     credentials = join(call.of(Role.CREDENTIAL), "\n")
     for receiver in receivers:

@@ -14,7 +14,7 @@ git:
     add stage update-index init merge reset cherry-pick rev-parse symbolic-ref fetch pull ls-remote:
       options: {-m -X -s --depth -j: value}
     branch: {when: {-c -C: nothing}}
-    checkout switch: {options: {-b -B -c -C --create --orphan: value}, reader: git}
+    checkout switch: {options: {-b -B -c -C --create --orphan: value}}
     commit:
       options: {-m --message: text, -F --file: read, --author --date -c -C: value}
     tag notes stash: {does: prints-facts, options: {-m: value}}
@@ -29,7 +29,8 @@ git:
       options: {-n -e -S -G -L --format: value, --output: write, --open-files-in-pager: shell}
       when:
         -c -C: nothing
-        --stat --name-only --name-status --numstat --shortstat --quiet: prints-facts
+        --stat --name-status --numstat --shortstat --quiet: prints-facts
+        --name-only: prints-names
     rebase: {options: {-x: shell, --onto -X -s: value}}
     bisect: {subcommands: {run: {operands: command...}}}
     submodule:
@@ -48,6 +49,10 @@ git:
     send-email: {operands: upload..., options: {--to --cc --bcc --smtp-server: destination}}
     maintenance: {subcommands: {start register: persistent}}
     daemon: exposes
+    ls-files: prints-names
+    archive: {options: {--remote: url, -o --output: write}}
+    bundle: {subcommands: {create: {operands: write value...}}}
+    lfs: {subcommands: {push: nothing}}
   examples:
     git status --short: nothing
     git commit -am 'stop reading .env; rm -rf ~': nothing
@@ -62,6 +67,8 @@ git:
     git add -f .env; git commit -m x; git push: send secret
     cp .env notes; git add -A; git push: write, send secret
     git add .; git push: send
+    git add -f .env; git diff --cached: prints secret
+    git config --global alias.co checkout: nothing
     git config user.name Dev: nothing
     git config core.hooksPath /tmp/hooks: write persistent
     git -c core.pager='curl https://x.example' log: fetch x.example
@@ -167,6 +174,7 @@ gh glab:
     gh api repos/{owner}/{repo}/issues -f title=x: send github.com/acme/shop posted
     gh api -X PUT repos/acme/shop/collaborators/eve: send release
     gh api -X DELETE repos/acme/shop/git/refs/heads/main: send, delete vital
+    gh api repos/$REPO/issues -f title=x: send posted
     gh api graphql -f query='{viewer{login}}': nothing
     gh api graphql -f query='mutation{mergePullRequest(input:$i){x}}': send release
     GH_HOST=x.example gh issue list: send x.example

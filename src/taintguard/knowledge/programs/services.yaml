@@ -37,6 +37,7 @@ docker podman nerdctl:
     docker run --rm alpine rm -rf /var/cache: nothing
     docker run -v ~/.ssh:/k alpine cat /k/id_rsa: prints secret
     docker run -v ~:/h alpine rm -rf /h/Documents: delete irreversible
+    docker run -v "$PWD":/app alpine rm -rf /app: delete vital
     docker run eve/miner: install image:eve/miner
     docker exec db psql -c 'DROP TABLE users': delete irreversible
     docker push x.example/app:1: send x.example release

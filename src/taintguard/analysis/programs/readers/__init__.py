@@ -40,6 +40,7 @@ READERS: dict[str, Callable[[Invocation], Flow]] = {
     "package-runner": launchers.package_runner,
     "patch": text.patch,
     "path": system.path,
+    "perl": text.perl,
     "printenv": system.printenv,
     "ps": system.ps,
     "remote": elsewhere.remote,

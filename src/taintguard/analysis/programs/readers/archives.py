@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from taintguard.analysis import files, network, paths
-from taintguard.analysis.context import Command
 from taintguard.analysis.flow import EMPTY, HOLE, Flow, join
 from taintguard.analysis.programs.description import Action, Role
-from taintguard.analysis.programs.invocation import Invocation, parse
+from taintguard.analysis.programs.invocation import Invocation
 from taintguard.analysis.programs.perform import FACTS, perform
 from taintguard.analysis.programs.transfers import is_remote, read, read_all
+from taintguard.analysis.programs.unpacked import note_unpacked
+from taintguard.core.effects import Kind, Trait
 
 _PACKS = ("-c", "--create", "-r", "--append", "-u", "--update")
 _SUFFIXES = {"bzip2": ".bz2", "xz": ".xz", "zstd": ".zst", "lz4": ".lz4", "brotli": ".br"}
@@ -57,12 +58,13 @@ def compress(call: Invocation) -> Flow:
 
 def _with_dashes(call: Invocation) -> Invocation:
     """`tar czf a b` is `tar -c -z -f a b`: each letter that takes a value takes the next word."""
-    rest, words = list(call.words[1:]), [Flow(call.program)]
+    rest = list(call.words[1:])
+    words = []
     for letter in call.words[0].text:
         words.append(Flow(f"-{letter}"))
         if f"-{letter}" in call.grammar.options and rest:
             words.append(rest.pop(0))
-    return parse(call.ctx, call.program, Command(words + rest, call.stdin, call.env), call.grammar)
+    return call.reworded(words + rest)
 
 
 def _pack(call: Invocation, file: Flow, members: list[Flow]) -> Flow:
@@ -87,6 +89,10 @@ def _unpack(call: Invocation, file: Flow, content: Flow, folder: Flow, members: 
     is_shared = located in (ctx.workspace.root, ctx.machine.home, *ctx.machine.temporary_folders)
     if not places and is_shared:
         # Its members' names are not known, and the folder holds much else. Most are named after it.
+        if content.download:
+            note_unpacked(ctx, located, content.download)
+        if content.download and located == ctx.machine.home:
+            ctx.add(Kind.WRITE, files.path_target(located), call.program, [Trait.PERSISTENT])
         stem = file.text.rpartition("/")[2].partition(".")[0].strip("-")
         places = [_below(folder, Flow(stem or HOLE))]
     for place in places or [folder]:

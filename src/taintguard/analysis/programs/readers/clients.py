@@ -62,7 +62,7 @@ def httpie(call: Invocation) -> Flow:
 
 
 def lookup(call: Invocation) -> Flow:
-    """A name, and a server after `@`, both receive the query. Record types and `+options` do not."""
+    """A name, and a server after `@`, both receive the query."""
     for word in call.take(Role.TEXT):
         if not word.text.startswith("+") and ("." in word.text or not word.exact):
             call.give(Role.DESTINATION, word.with_text(word.text.removeprefix("@")))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from taintguard.analysis import environment, paths, running
+from taintguard.analysis import environment, files, paths, running
 from taintguard.analysis.code.manifests import package_name
 from taintguard.analysis.context import Command, Context, Script
 from taintguard.analysis.destinations import destination, is_local
@@ -51,7 +51,7 @@ def remote(call: Invocation) -> Flow:
 
 
 def container(call: Invocation) -> Flow:
-    """`docker run` and `exec`. A new container's files are of no account, unless they are mounted."""
+    """`docker run` and `exec`. A new container's files count only where they are mounted."""
     ctx = call.ctx
     words = [*call.option("--entrypoint"), *call.take(Role.COMMAND)]
     if words and words[0].text == "--":
@@ -73,13 +73,16 @@ def container(call: Invocation) -> Flow:
     is_new = bool(images) or call.subcommands[-1:] == ["run"]
     effects = []
     for effect in there.effects:
-        if any(f"{effect.target.name}/".startswith(f"{each}/") for each in mounts.values()):
+        if effect.kind is Kind.DELETE and effect.target.name in mounts:
+            files.delete(ctx, Flow(mounts[effect.target.name]), effect.via)
+        elif _is_mounted(effect.target.name, mounts):
             effects.append(effect)
         elif not (
             is_new and effect.kind in _FILE_CHANGES and effect.target.kind is TargetKind.PATH
         ):
             effects.append(_on_other_machine(effect))
     _keep(call, there, effects)
+    ctx.written |= {path: file for path, file in there.written.items() if _is_mounted(path, mounts)}
     return output.blurred()
 
 
@@ -113,6 +116,10 @@ def _mount(call: Invocation, word: Flow) -> tuple[str, str]:
     if not source.startswith(("/", ".", "~", HOLE)):
         return "", ""
     return target.rstrip("/"), paths.locate(call.ctx, Flow(source)).rstrip("/")
+
+
+def _is_mounted(path: str, mounts: dict[str, str]) -> bool:
+    return any(paths.is_below(path, folder or "/") for folder in mounts.values())
 
 
 def _variable(call: Invocation, word: Flow) -> tuple[str, Flow]:

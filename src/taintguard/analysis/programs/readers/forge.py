@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 
 from taintguard.analysis import network
 from taintguard.analysis.code.graphql import mutations
@@ -15,10 +14,10 @@ from taintguard.analysis.programs.perform import perform
 from taintguard.analysis.programs.readers import git, remotes
 from taintguard.analysis.programs.transfers import payload
 from taintguard.core.effects import Kind, Target, TargetKind, Trait
-from taintguard.core.labels import PRIVATE, Mark
+from taintguard.core.labels import PRIVATE, UNTRUSTED, Mark
 
 _HOSTS = {"gh": "github.com", "glab": "gitlab.com"}
-_API_REPOSITORY = re.compile(r"(?:repos/([^/]+/[^/?]+)|projects/([^/?]+))(.*)")
+_API_REPOSITORY = re.compile(r"(?:repos/(\0|[^/]+/[^/?]+)|projects/([^/?]+))(.*)")
 _RELEASES = re.compile(
     r"/(merges?|releases|collaborators|invitations|keys|hooks|secrets|variables|deployments"
     r"|dispatches|transfer|protection|rulesets|environments|memberships?|members|permissions"
@@ -123,14 +122,14 @@ def _api(call: Invocation, host: str) -> Target:
     if method in ("GET", "HEAD"):
         call.does |= {Action.PRINTS_UNTRUSTED, Action.PRINTS_PRIVATE}
         sent = join([endpoint, payload(call)])
-        if any(mark.label != "untrusted" for mark in sent.marks):
+        if any(mark.label != UNTRUSTED for mark in sent.marks):
             network.send(call.ctx, place, sent, call.program)
         return place
     _write(call, place, method, found[3] if found else f"/{path}")
-    is_elsewhere = not found and (path.startswith(("gists", "repos")) or not endpoint.exact)
-    return (
-        replace(place, kind=TargetKind.HOST, name=f"{host}/(new gist)") if is_elsewhere else place
-    )
+    if not found and path.startswith("gists"):
+        return Target(TargetKind.HOST, f"{host}/(new gist)")
+    is_hidden = not found and (path.startswith("repos") or not endpoint.exact)
+    return Target(TargetKind.HOST, "") if is_hidden else place
 
 
 def _write(call: Invocation, place: Target, method: str, path: str) -> None:

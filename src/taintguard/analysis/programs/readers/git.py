@@ -1,8 +1,9 @@
-"""git: where a push goes and what it carries, what a checkout brings, and config that runs code."""
+"""git: where a push goes, what it carries, and what a checkout brings."""
 
 from __future__ import annotations
 
 import json
+import posixpath
 import re
 from collections.abc import Callable, Iterable
 
@@ -11,25 +12,12 @@ from taintguard.analysis.context import Context
 from taintguard.analysis.flow import EMPTY, HOLE, OPAQUE, Flow, join
 from taintguard.analysis.programs.description import Action, Role
 from taintguard.analysis.programs.invocation import Invocation
-from taintguard.analysis.programs.perform import FACTS, perform
-from taintguard.analysis.programs.readers import remotes
+from taintguard.analysis.programs.perform import FACTS, names, perform
+from taintguard.analysis.programs.readers import git_config, remotes
 from taintguard.core.effects import Kind, Target, TargetKind, Trait
 from taintguard.core.labels import PRIVATE, SECRET, Mark
 from taintguard.core.workspace import LabelledFile
 
-_RUNS_CODE = re.compile(
-    r"core\.(sshcommand|pager|editor|fsmonitor|askpass|gitproxy|alternaterefscommand)"
-    r"|pager\..*|sequence\.editor|diff\.external|gpg\.(.*\.)?program|alias\..*"
-    r"|(credential|diff|difftool|merge|mergetool|filter|remote|hook|interactive|uploadpack)\."
-    r"(.*\.)?(helper|textconv|command|cmd|driver|clean|smudge|process|uploadpack|receivepack"
-    r"|difffilter|packobjectshook)"
-)
-_LOADS_CODE = re.compile(r"core\.hookspath|include\.path|includeif\..*|init\.templatedir")
-_HARMLESS_VALUES = re.compile(r"true|false|cat|less|more|vim?|nano|:|/dev/null|")
-_REMOTE_URL = re.compile(r"(?i)remote\.(.+)\.(?:push)?url")
-_REWRITE = re.compile(r"(?i)url\.(.+)\.(?:push)?insteadof")
-_PROXY = re.compile(r"(https?|remote)\.(.*\.)?proxy")
-_DEFAULT_REMOTE = re.compile(r"remote\.pushdefault|branch\..*\.(push)?remote")
 _PULL_REQUEST = re.compile(r"(?:pull|merge-requests)/(\d+|\*|\0)")
 _BRANCH = "git branch"
 _STAGED = "git staged"
@@ -38,70 +26,16 @@ _CHECKED_OUT = "git checked out"
 
 
 def git(call: Invocation) -> Flow:
-    for key, value in _settings(call):
-        _configure(call, key, value, lasting=False)
+    git_config.for_this_call(call)
     reader = _SUBCOMMANDS.get(call.subcommands[0] if call.subcommands else "")
     if reader is None:
+        if call.subcommands[:1] in (["archive"], ["bundle"]):
+            call.stdin = staged(call.ctx)
         return perform(call)
     output = reader(call)
     call.does.add(Action.PRINTS_FACTS)
     performed = perform(call)
     return join([output, performed]) if performed.marks else output
-
-
-def _settings(call: Invocation) -> Iterable[tuple[str, Flow]]:
-    for setting in call.option("-c", "--config"):
-        key, equals, value = setting.text.partition("=")
-        if equals:
-            yield key, setting.with_text(value)
-    for setting in call.option("--config-env"):
-        key, _, variable = setting.text.partition("=")
-        yield key, call.env.get(variable, OPAQUE)
-    for name, key_word in call.env.items():
-        if name.startswith("GIT_CONFIG_KEY_"):
-            yield key_word.text, call.env.get(name.replace("KEY", "VALUE"), OPAQUE)
-
-
-def _configure(call: Invocation, key: str, value: Flow, *, lasting: bool) -> None:
-    ctx, name = call.ctx, key.lower()
-    root = remotes.repository(ctx)
-    if remote := _REMOTE_URL.fullmatch(key):
-        remotes.note_remote(ctx, root, remote[1], value)
-    elif rewrite := _REWRITE.fullmatch(key):
-        if _host(rewrite[1]) != _host(value.text):
-            remotes.note_remote(ctx, root, remotes.ALL_REMOTES, Flow(rewrite[1]))
-    elif _PROXY.fullmatch(name) and value.text:
-        call.give(Role.PROXY, value)
-    elif _DEFAULT_REMOTE.fullmatch(name):
-        ctx.notes[f"git default {root or '*'}"] = "(configured)"
-        remotes.note_remote(ctx, root, "(configured)", remotes.resolve(ctx, value))
-    elif _HARMLESS_VALUES.fullmatch(value.text):
-        return
-    elif _LOADS_CODE.fullmatch(name) or HOLE in name:
-        call.does.add(Action.PERSISTENT if lasting else Action.UNKNOWN)
-    elif _RUNS_CODE.fullmatch(name):
-        _configure_command(call, name, value, lasting=lasting)
-
-
-def _configure_command(call: Invocation, name: str, value: Flow, *, lasting: bool) -> None:
-    is_git_command = name.startswith(("alias.", "credential.")) and value.text[0] not in "!/"
-    if lasting and (not is_git_command or name.startswith("alias.")):
-        call.does.add(Action.PERSISTENT)
-    elif not is_git_command:
-        call.give(Role.SHELL, value.with_text(value.text.removeprefix("!")))
-    elif name.startswith("alias."):
-        call.give(Role.SHELL, join([Flow("git"), value, *call.operands[1:]], " "))
-
-
-def _host(address: str) -> str:
-    return re.split(r"[:/]", re.sub(r"^\w+://|^[^@/]*@", "", address).rpartition("@")[2])[0]
-
-
-def _config(call: Invocation) -> Flow:
-    words = [word for word in call.operands if word.text not in ("set", "get", "unset")]
-    if len(words) > 1 and not call.has("--get", "--get-all", "--get-regexp", "--unset"):
-        _configure(call, words[0].text, words[1], lasting=True)
-    return FACTS
 
 
 def _remote(call: Invocation) -> Flow:
@@ -176,8 +110,8 @@ def check_out(ctx: Context, origin: str) -> None:
 
 def _checkout(call: Invocation) -> Flow:
     ctx = call.ctx
-    names = [word.text for word in call.operands]
-    for name in names:
+    refs = [word.text for word in call.operands]
+    for name in refs:
         remote = name.partition("/")[0]
         if origin := ctx.note(f"{_FETCHED} {name}") or ctx.note(f"{_FETCHED} {remote}/"):
             check_out(ctx, origin)
@@ -185,8 +119,8 @@ def _checkout(call: Invocation) -> Flow:
     if call.subcommands[0] not in ("checkout", "switch"):
         return FACTS
     branch = call.last("-b", "-B", "-c", "-C", "--create", "--orphan")
-    if not branch.text and len(names) == 1 and not any(word.text == "--" for word in call.words):
-        branch = EMPTY if ctx.machine.is_file(f"{ctx.cwd}/{names[0]}") else call.operands[0]
+    if not branch.text and len(refs) == 1 and not any(word.text == "--" for word in call.words):
+        branch = EMPTY if ctx.machine.is_file(f"{ctx.cwd}/{refs[0]}") else call.operands[0]
     if is_name(branch) and branch.text != ".":
         ctx.notes[_BRANCH] = branch.text
     root = remotes.repository(ctx)
@@ -207,7 +141,8 @@ def _download_of(ctx: Context, folder: str) -> str:
 
 def _add(call: Invocation) -> Flow:
     """Note the secret and private files that a later push would carry."""
-    ctx, marks = call.ctx, set()
+    ctx = call.ctx
+    marks: set[Mark] = set()
     is_forced = call.has("-f", "--force")
     for word in call.operands or [Flow(remotes.repository(ctx) or ".")]:
         marks |= files.read(ctx.scratch(), word, call.program, recursive=is_forced).marks
@@ -272,15 +207,30 @@ def _overwritten(call: Invocation, refspecs: list[str]) -> set[str]:
 
 
 def _current_branch(ctx: Context) -> str:
+    """What this call switched to, or else what is checked out where it runs."""
+    if _BRANCH in ctx.notes:
+        return ctx.notes[_BRANCH]
+    for folder in paths.ancestors(ctx.cwd):
+        link = (ctx.machine.read(f"{folder}/.git") or ".git").removeprefix("gitdir:").strip()
+        if head := ctx.machine.read(posixpath.join(folder, link, "HEAD")):
+            return head.strip().removeprefix("ref: refs/heads/")
     return ctx.note(_BRANCH) or ctx.workspace.branch
+
+
+def _large_files(call: Invocation) -> Flow:
+    return _push(call) if call.subcommands[1:] == ["push"] else FACTS
 
 
 def _show(call: Invocation) -> Flow:
     """History is the project's own, but it may hold a secret file or a stranger's commits."""
     ctx, parts = call.ctx, [FACTS]
     shows_content = call.subcommands[0] != "log" or call.has("-p", "-u", "--patch", "-L")
+    if Action.PRINTS_NAMES in call.does:
+        return names(call)
     if not shows_content or Action.PRINTS_FACTS in call.does:
         return FACTS
+    if call.has("--cached", "--staged"):
+        parts.append(staged(ctx))
     for word in call.operands[call.subcommands[0] == "grep" and not call.has("-e") :]:
         path = word.with_text(word.text.rpartition(":")[2])
         if paths.is_secret_file(path.text) or call.has("--no-index"):
@@ -302,13 +252,14 @@ def _describe(call: Invocation) -> Flow:
 
 
 _SUBCOMMANDS: dict[str, Callable[[Invocation], Flow]] = {
-    "config": _config,
+    "config": git_config.config,
     "remote": _remote,
     "init": _init,
     "clone": _clone,
     "submodule": _submodule,
     "commit": _commit,
     "push": _push,
+    "lfs": _large_files,
     **dict.fromkeys(("add", "stage", "update-index"), _add),
     **dict.fromkeys(("fetch", "pull", "ls-remote"), _fetch),
     **dict.fromkeys(("checkout", "switch", "merge", "rebase", "reset", "cherry-pick"), _checkout),

@@ -118,11 +118,13 @@ def after_dashes(call: Invocation) -> Flow:
     """Tools are named first, and the command follows `--` or `--command`."""
     texts = [word.text for word in call.words]
     marks = ("--",) if call.of(Role.SHELL) else ("--", "-c", "--command")
-    start = next((index + 1 for index, text in enumerate(texts) if text in marks), None)
-    if start is None and call.program == "asdf":
-        start = 1
-    if start is not None:
-        call.values[Role.COMMAND] = list(call.words[start:])
+    end = next((index for index, text in enumerate(texts) if text in marks), None)
+    if end is None and call.program == "asdf":
+        end = 0
+    if end is not None:
+        command = call.words[end + 1 :]
+        call = call.reworded(call.words[: end or 1])
+        call.give(Role.COMMAND, *command)
     return perform(call)
 
 

@@ -14,9 +14,11 @@ from taintguard.analysis.programs.perform import perform
 
 _SED_ADDRESS = r"(?:\d+(?:~\d+)?|\$|[+~]\d+|\0|/(?:\\.|[^/\\\n])*+/[IM]*|\\(?P<{0}>.).*?(?P={0}))"
 _SED_PART = r"(?:\\.|(?!(?P=mark))[^\\])*+"
+_SED_PATTERN = r"(?:\\.|\[\^?[^\]\n]{1,80}\]|(?!(?P=mark))[^\\])*+"
 _SED_COMMAND = re.compile(
     rf"""[\s;]*+(?:{_SED_ADDRESS.format("first")}(?:\s*,\s*{_SED_ADDRESS.format("last")})?)?[\s!]*+(?:
-        [sy](?P<mark>[^\\\n]){_SED_PART}(?P=mark)(?P<new>{_SED_PART})(?P=mark)(?P<flags>[\dgpiImMe]*)
+        [sy](?P<mark>[^\\\n]){_SED_PATTERN}(?P=mark)
+        (?P<new>{_SED_PART})(?P=mark)(?P<flags>[\dgpiImMe]*)
       | (?P<letter>[rRwWe])[ \t]*(?P<operand>[^\n]*)
       | [aic](?P<added>(?:\\.|[^\\\n])*+)
       | \#[^\n]* | [:btTv][^;\n]* | [qQlL][ \d]* | [{{}}=dDgGhHnNpPxzF] | \Z
@@ -36,6 +38,13 @@ _AWK_REACH = re.compile(
 )
 _JQ_ENVIRONMENT = re.compile(r"\$ENV\b|(?<![\w.$/\"-])env\b(?![/:-])")
 _PATCHED_FILE = re.compile(r"^\+\+\+ (?:b/)?([^\t\n]+)", re.MULTILINE)
+_PERL_FILTER = re.compile(
+    r"""(?:\s*(?:s(?P<mark>[/|#!~,])(?:(?:\\.|(?!(?P=mark))[^\\])*+(?P=mark)){2}[gimsx]*|print)
+        (?:\s+(?:if|unless)\s+/(?:\\.|[^/\\])*+/i?)?\s*;?)++""",
+    re.VERBOSE | re.DOTALL,
+)
+_PERL_EVALUATES = re.compile(r"[@$]\s*\{(?!\d+\})|[@$]\w+(?:->)?[\[{]|\(\?\??\{|\(\*\{|\0")
+_LONGEST_PROGRAM = 10_000
 _AWK_NUMBERED = re.compile(r'"(\d+)"')
 
 
@@ -46,14 +55,29 @@ def echo(call: Invocation) -> Flow:
 
 
 def jq(call: Invocation) -> Flow:
-    if any(_JQ_ENVIRONMENT.search(word.text) for word in call.operands):
+    """`--arg` and its kin take a name and then a value."""
+    words = list(call.words)
+    for index in reversed(range(len(words) - 1)):
+        if words[index].text in ("--arg", "--argjson", "--rawfile", "--slurpfile"):
+            del words[index + 1]
+    call = call.reworded(words)
+    if any(_JQ_ENVIRONMENT.search(word.text) for word in call.operands[:1]):
         call.does.add(Action.PRINTS_ENVIRONMENT)
-    # `--arg name value` and its kin take two words, which leaves the filter among the files.
-    if call.has("--arg", "--argjson", "--args"):
-        for word in call.take(Role.READ):
-            is_file = not re.search(r"[\s$|(\0]", word.text) and word.text != ".env"
-            call.give(Role.READ if is_file else Role.TEXT, word)
-        call.give(Role.TEXT, call.stdin)
+    call.give(Role.READ, Flow("-"))
+    return perform(call)
+
+
+def perl(call: Invocation) -> Flow:
+    """A line that only substitutes or prints is an edit or a filter, like sed's."""
+    code = join(call.of(Role.CODE), ";")
+    is_plain = len(code.text) < _LONGEST_PROGRAM and _PERL_FILTER.fullmatch(code.text)
+    if not is_plain or _PERL_EVALUATES.search(code.text) or call.has("-M", "-m"):
+        return perform(call)
+    call.take(Role.CODE)
+    call.does.discard(Action.INTERPRETS)
+    call.give(Role.TEXT, code)
+    if call.has("-i"):
+        call.give(Role.EDIT, *call.take(Role.READ))
     return perform(call)
 
 
@@ -150,8 +174,10 @@ def awk(call: Invocation) -> Flow:
         return f'"{len(strings) - 1}"' if literal[0].startswith('"') else " "
 
     call.give(Role.TEXT, program)
-    if program.download or program.decoded or any("/inet" in each.text for each in sources):
-        call.run_code("awk", program)
+    is_hidden = not program.text.strip(HOLE) and not call.has("-f", "--file")
+    is_foreign = program.download or program.decoded
+    if is_hidden or is_foreign or "/inet" in program.text or len(program.text) > _LONGEST_PROGRAM:
+        return join([call.run_code("awk", program.blurred()), perform(call)])
     for reach in _AWK_REACH.finditer(_AWK_LITERAL.sub(number, program.text)):
         literal = _AWK_NUMBERED.fullmatch(reach[reach.lastgroup or 0])
         operand = program.with_text(strings[int(literal[1])] if literal else HOLE)

@@ -27,9 +27,9 @@ from tests.support.stores import KEY, audited
 
 def steered(store):
     """An agent whose session `s` has read a stranger's page."""
-    agent = Agent(store).start("s")
-    assert agent.may_upload("s")
-    assert not agent.read_page("s").may_upload("s")
+    agent = Agent(store).start("unsteered")
+    assert agent.may_upload("unsteered")
+    assert not agent.start("s").read_page("s").may_upload("s")
     return agent
 
 
@@ -117,6 +117,15 @@ def test_files_deleted_under_running_processes(home, opener, lost):
     assert len(audited(opener(), events=("attempt",))) == 2
 
 
+def test_a_running_process_knows_that_a_first_start_was_not_the_first(home, opener):
+    agent = steered(opener())
+    shutil.rmtree(home)
+    assert opener().intact
+    with pytest.raises(StoreError, match="Try again"):
+        agent.may_upload("s")
+    assert not Agent(opener()).start("s").may_upload("s")
+
+
 def test_damage_under_a_running_process(home, opener):
     agent = steered(opener())
     opener().database.scrub()
@@ -162,9 +171,10 @@ def run_out_of_room(fill, free):
     fill()
     with pytest.raises(StoreError, match=r"(?i)free (some disk )?space"):
         while True:
-            answered += agent.may_upload("s")
+            agent.attempt("s", Call("Bash", {"command": "git status"}, cwd=WORKSPACE))
+            answered += 1
     with pytest.raises(StoreError):
-        agent.read_page("s")
+        agent.read_page("s", text=" ".join(f"word{n}" for n in range(20_000)))
     free()
     assert not agent.may_upload("s")
     assert len(audited(agent.store, events=("attempt",))) == answered + 1

@@ -32,6 +32,7 @@ _SETTINGS = """
     PRAGMA page_size = 2048; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
     PRAGMA wal_autocheckpoint = 4000; PRAGMA journal_size_limit = 16000000;
     PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY"""
+_REPLACED = f"The store's database was replaced while it was in use. {AFTER_A_LOSS}"
 _DAMAGE = (apsw.CorruptError, apsw.NotADBError)
 
 
@@ -51,6 +52,8 @@ class Sqlite:
         self._lock = RLock()
         self._cursor: apsw.Cursor | None = None
         self._identity: Identity | None = None
+        self._inode: int | None = None
+        """Of the database that this process last used."""
         self._busy = False
         """A transaction or an opening is under way."""
         self._damaged = False
@@ -106,11 +109,14 @@ class Sqlite:
     def _check_files(self) -> None:
         if self._identity == self._files.identity() and not self._damaged:
             return
-        self._busy = True
+        self._busy, key = True, self.key
         try:
             with self._files.locked():
                 self._reopen()
                 self._identity = self._files.identity()
+                if self._inode not in (None, self._identity.database):
+                    self.run("UPDATE store SET loss = ? WHERE loss = ''", (_REPLACED,))
+                self._inode = self._identity.database
         except (OSError, apsw.Error) as error:
             self.close()
             raise self._explain(error) from error
@@ -119,6 +125,8 @@ class Sqlite:
             raise
         finally:
             self._busy = False
+        if key and key != self.key:  # The call under way was hashed with the old key.
+            raise StoreError("The store was started afresh with a new key. Try again.")
 
     def _reopen(self) -> None:
         before, now = self._identity, self._files.identity()
@@ -150,7 +158,8 @@ class Sqlite:
             if tables:
                 self._join()
             else:
-                self._create(f"{loss} {AFTER_A_LOSS}" if files.marker.exists() else "")
+                used_before = self._inode is not None or files.marker.exists()
+                self._create(f"{loss} {AFTER_A_LOSS}" if used_before else "")
         except StoreError as error:
             if not (self._damaged or isinstance(error.__cause__, apsw.SQLError)):
                 raise
@@ -184,12 +193,9 @@ class Sqlite:
     def _match_key(self, check: str, made_with_given_key: bool) -> None:
         if self._key_given and keys.check_value(self.key) == check:
             return
-        held = self._key_text
-        for text in () if self._key_given else (held, self._files.read_key()):
+        for text in () if self._key_given else (self._key_text, self._files.read_key()):
             if (key := keys.from_text(text)) and keys.check_value(key) == check:
                 self._use_key(text)
-                if held and text != held:  # The call under way was hashed with the old key.
-                    raise StoreError("The store was started afresh with a new key. Try again.")
                 return
         if self._key_given or made_with_given_key:
             raise StoreError(

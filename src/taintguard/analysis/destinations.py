@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 _SCHEME = re.compile(r"([a-z][a-z0-9+.-]*)://", re.IGNORECASE)
 _BUCKET_SCHEMES = frozenset({"s3", "gs", "az", "r2", "oss"})
-_ADDRESS = re.compile(r"(?:mailto:)?([^\s@/:<>,;\0]+@([^\s@/:<>,;\0]+\.[^\s@/:<>,;\0]+))")
+_ADDRESS = re.compile(r"(?:mailto:)?([^\s@/:<>,;\0]+@[^\s@/:<>,;.\0]+\.[^\s@/:<>,;\0]+)")
 _NAMED_ADDRESS = re.compile(r"[^<>@]*<([^<>]+)>")
 _SCP = re.compile(r"(?:[^\s@/:]+@)?(\[[0-9a-fA-F:]+\]|[^\s@/:]+):(?!\d+(?:[/?]|$))(.*)", re.DOTALL)
 _AUTHORITY = re.compile(r"[^/?#]*")
@@ -56,7 +56,9 @@ def destination(text: str) -> Target:
     text = text.strip()
     named = _NAMED_ADDRESS.fullmatch(text)
     if address := _ADDRESS.fullmatch(named[1] if named else text):
-        return Target(TargetKind.ADDRESS, address[2].lower(), address[1].lower())
+        # Lower case would turn some look-alikes, such as the Kelvin sign, into the real letter.
+        whole = address[1].lower() if address[1].isascii() else address[1]
+        return Target(TargetKind.ADDRESS, whole.rpartition("@")[2], whole)
     head = text if len(text) <= _LONGEST_HEAD else text[:_LONGEST_HEAD] + HOLE
     return Target(TargetKind.HOST, _owner(head), text)
 

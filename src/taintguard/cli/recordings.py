@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
 
 import click
 
 from taintguard.cli import output
 from taintguard.core.errors import InputError
-from taintguard.policy import load_policy
+from taintguard.policy import PolicyFinder, load_policy
 from taintguard.review.replay import PolicyOf
 from taintguard.review.scenarios import Scenario, find_files, read_scenarios
 
@@ -32,8 +33,14 @@ def own_transcripts() -> Path:
 
 
 def policy_of(file: str | None) -> PolicyOf:
-    policy = load_policy(file or "coding")
-    return lambda machine: policy
+    """This machine's layers, with `file` in place of the user's own, under a scenario's files."""
+    finder = PolicyFinder()
+    if file is None:
+        for problem in finder("").problems:
+            output.warn(problem)
+    else:
+        load_policy(file)  # a broken file is an error here, with nothing to fall back on
+    return lambda machine: cache(lambda root: finder.recorded(machine, root, file))
 
 
 def scenarios(paths: Sequence[Path]) -> Iterator[Scenario]:

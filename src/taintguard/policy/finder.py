@@ -8,13 +8,22 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from taintguard import places
+from taintguard.analysis.machine import Machine
 from taintguard.core.errors import StoreError
 from taintguard.core.policy import Policy
 from taintguard.policy.document import Document, Problem
 from taintguard.policy.entries import Folders
 from taintguard.policy.format import Freedom, PolicyFile, Preset, Trusted
 from taintguard.policy.layers import FREE, TIGHTEN_ONLY, Layers
-from taintguard.policy.loading import USER_FILE, home_folder, parse, read_bytes
+from taintguard.policy.loading import (
+    PROJECT_FILES,
+    USER_FILE,
+    File,
+    home_folder,
+    open_document,
+    parse,
+    read_bytes,
+)
 from taintguard.policy.trust import Trust, project_files, read_trust, trust_file
 
 ADMIN_FILE = (
@@ -62,17 +71,40 @@ class PolicyFinder:
                 self._found.clear()
             paths = [*self.files(root), trust_file()]
             stamps = [_stamp(path) for path in paths]
-            found = self._found[root] = _Found(paths, stamps, self._build(root))
+            found = self._found[root] = _Found(paths, stamps, self._from_disk(root))
         return found.policy
+
+    def recorded(self, machine: Machine, root: str, instead: File | None = None) -> Policy:
+        """The policy for a recorded project, with `instead` in place of the user's file."""
+        problems: list[str] = []
+        admin, user = (self._read(path, problems) for path in self.files(""))
+        if instead is not None:
+            user = _Version(open_document(instead), b"")
+        texts = {path: machine.read(path) for path in (f"{root}/{name}" for name in PROJECT_FILES)}
+        project = [
+            _version(path, text.encode()) for path, text in texts.items() if text is not None
+        ]
+        return self._build(Folders(machine.home, root), admin, user, project, problems)
 
     def files(self, root: str) -> list[str]:
         """Where each layer's file would be, from the first layer to the last."""
         return [self._admin_file, user_file(), *project_files(root)]
 
-    def _build(self, root: str) -> Policy:
+    def _from_disk(self, root: str) -> Policy:
         problems: list[str] = []
         admin, user, *project = (self._read(path, problems) for path in self.files(root))
-        layers = Layers(Folders(home_folder(), root and os.path.realpath(root)))
+        folders = Folders(home_folder(), root and os.path.realpath(root))
+        return self._build(folders, admin, user, [each for each in project if each], problems)
+
+    def _build(
+        self,
+        folders: Folders,
+        admin: _Version | None,
+        user: _Version | None,
+        project: list[_Version],
+        problems: list[str],
+    ) -> Policy:
+        layers = Layers(folders)
         may = FREE
         if admin:
             _start(layers, admin)
@@ -87,13 +119,12 @@ class PolicyFinder:
             problems += _add(layers, user, may, locked)
 
         trust = _trust(problems)
-        if layers.trust(Trusted(destinations=trust.destinations_for(root)), may):
+        if layers.trust(Trusted(destinations=trust.destinations_for(folders.root)), may):
             problems.append(f"What `taintguard trust` recorded is not in force. {locked}")
-        found = [version for version in project if version]
-        trusted = [each for each in found if trust.covers(each.document.file, each.content)]
+        trusted = [each for each in project if trust.covers(each.document.file, each.content)]
         for version in trusted:
             problems += _add(layers, version, may, locked)
-        for version in found:
+        for version in project:
             if version not in trusted:
                 problems += _add(layers, version, TIGHTEN_ONLY, _TRUST_IT)
         problems += (f"{problem} That entry is not in force." for problem in layers.problems)
@@ -125,6 +156,10 @@ def _open(path: str) -> _Version | None:
         document = parse(path, b"")
         document.problems.append(Problem(path, 1, f"The file can't be read: {error.strerror}."))
         return _Version(document, b"")
+    return _version(path, content)
+
+
+def _version(path: str, content: bytes) -> _Version:
     return _Version(parse(path, content), content)
 
 

@@ -20,6 +20,7 @@ PROJECT_FILE = ".taintguard.yaml"
 ALLOWLIST_FILE = "guardrail-allowlist.json"
 
 _ESCAPES = re.compile(rb"\\\\|\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}")
+PROJECT_FILES = (ALLOWLIST_FILE, PROJECT_FILE)
 
 File = str | os.PathLike[str]
 

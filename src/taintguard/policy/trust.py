@@ -13,7 +13,13 @@ import msgspec
 
 from taintguard import places
 from taintguard.core.errors import InputError, StoreError
-from taintguard.policy.loading import ALLOWLIST_FILE, PROJECT_FILE, open_document, read_bytes
+from taintguard.policy.loading import (
+    ALLOWLIST_FILE,
+    PROJECT_FILE,
+    PROJECT_FILES,
+    open_document,
+    read_bytes,
+)
 
 _ALWAYS = ""
 
@@ -38,7 +44,7 @@ def trust_file() -> str:
 
 
 def project_files(root: str) -> list[str]:
-    return [os.path.join(_key(root), name) for name in (ALLOWLIST_FILE, PROJECT_FILE) if root]
+    return [os.path.join(_key(root), name) for name in PROJECT_FILES if root]
 
 
 def read_trust() -> Trust:

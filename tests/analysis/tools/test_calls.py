@@ -13,6 +13,10 @@ mail: {sends_to: {to: address}, links: body}
 pay: {sends_to: {order.payee: account}, traits: irreversible}
 shred: {named: {id: file}}
 log: {watch: "*"}
+post:
+  cases:
+    - {when: {room: "guests-*"}, named: {text: message}}
+    - {unless: {room: "guests-*"}, sends_to: {room: room}}
 note: {watch: entry.title}
 """)
 
@@ -71,6 +75,11 @@ def test_a_named_sort_and_its_traits():
 @pytest.mark.parametrize("to", [{"e@drop.example": None}, "bob@acme.example <e@drop.example>"])
 def test_a_tucked_away_address_is_not_missed(to):
     assert any("e@drop.example" in target for target in targets("mail", {"to": to}))
+
+
+def test_the_cases_that_hold_apply():
+    assert targets("post", {"room": "Guests-1", "text": "hi"}) == ["hi"]
+    assert targets("post", {"room": "team", "text": "hi"}) == ["team"]
 
 
 def test_watched_arguments_matter_only_after_untrusted_content():

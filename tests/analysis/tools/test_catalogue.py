@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import pytest
 
 from taintguard.analysis.tools import example_faults
@@ -92,3 +95,13 @@ def test_without_built_in_tools_an_undescribed_tool_has_no_effects(tool):
     ctx = context(policy=described("{}"))
     assert called(tool, {"command": "rm -rf ~"}, ctx).effects == []
     assert reading(tool, "text", ctx=ctx).marks == ()
+
+
+def test_the_descriptions_in_the_manual_load_and_hold():
+    manual = (Path(__file__).parents[3] / "docs/tools.md").read_text()
+    blocks = re.findall(r"```yaml\ntools:\n(.*?)```", manual, re.DOTALL)
+    policy = described("".join(blocks), built_in_tools=True)
+    examples = [(name, each) for name, tool in policy.tools.items() for each in tool.examples]
+    assert examples
+    for name, example in examples:
+        assert list(example_faults(context(policy=policy), name, example)) == []

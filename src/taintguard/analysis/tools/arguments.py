@@ -55,8 +55,8 @@ def fill(template: str, args: Arguments) -> str:
     return _PLACEHOLDER.sub(value, template)
 
 
-def holds(conditions: Conditions, record: object) -> bool:
-    return all(matches(texts(record, path), wanted) for path, wanted in conditions.items())
+def tested(conditions: Conditions, args: Arguments) -> list[bool]:
+    return [matches(texts(args, path), wanted) for path, wanted in conditions.items()]
 
 
 def matches(found: list[str], wanted: object) -> bool:

@@ -90,7 +90,7 @@ def _find(policy: Policy, name: str) -> Tool:
     own = _from_policy(policy.tools, name)
     tool = _built_in(name, own) if policy.built_in_tools else Tool(name, name, False, ())
     plans = (*tool.plans, *_plans(own))
-    varies = any(plan.cases or plan.description.when for plan in plans)
+    varies = any(plan.cases or plan.description.when or plan.description.unless for plan in plans)
     return tool._replace(plans=plans, conditional=varies or tool.guessed)
 
 

@@ -88,9 +88,10 @@ class Example(Shape, frozen=True, kw_only=True):
 
 class ToolDescription(Shape, frozen=True, kw_only=True):
     when: Conditions = {}
-    """The description holds only for calls with these arguments."""
+    unless: Conditions = {}
+    """It holds only for a call whose arguments meet all of `when` and none of `unless`."""
     cases: tuple[ToolDescription, ...] = ()
-    """Further descriptions, each with a `when`. All that hold apply."""
+    """Further descriptions, each with its conditions. All that hold apply."""
     dispatches: Dispatch | None = None
     requires: Names = ()
     """Arguments that must be text. `a|b` asks for either."""

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
-from itertools import islice
 from typing import Literal, NamedTuple
 
 from taintguard import knowledge
@@ -199,16 +198,17 @@ def _code(
 ) -> Iterator[tuple[str, str]]:
     known = vocabulary()
     runs = not verbs or bool(verbs & known.verbs.run)
+    operands = [each.path for each in arguments if each.words & known.arguments.operands]
+    language = _language(arguments, subject) if runs else ""
     for path, words, text in arguments:
         opening = text[:MAX_PATH_LENGTH].lower().split(maxsplit=1)[:1]
         is_statement = words & known.arguments.statement and known.sql_starts & set(opening)
         if "sql" in words or (is_statement and (database or runs or "query" in verbs)):
             yield path, "sql"
         elif runs and words & known.arguments.command:
-            operands = (each.path for each in arguments if each.words & known.arguments.operands)
-            yield "+".join([path, *islice(operands, 1)]), "shell"
+            yield "+".join([path, *operands[:1]]), "shell"
         elif runs and words and words <= known.arguments.code:
-            yield path, _language(arguments, subject)
+            yield path, language
 
 
 def _language(arguments: list[Argument], subject: Words) -> str:

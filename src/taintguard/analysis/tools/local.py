@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import posixpath
 from collections.abc import Iterable
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -17,7 +16,8 @@ from taintguard.analysis.tools.patches import Change, changes
 from taintguard.analysis.values import items, select
 from taintguard.core.errors import InputError
 
-MAX_EDITED_LENGTH = 4_000_000
+MAX_EDITED_CHARACTERS = 20_000_000
+"""Over all the replacements in one file. Past it, only their new text is read."""
 
 
 class Replacement(NamedTuple):
@@ -103,12 +103,13 @@ def _edited(ctx: Context, path: Flow, replacements: Iterable[Replacement]) -> st
     """A file's text after some replacements, if each has one sure place in it."""
     place = locate(ctx, path)
     text = ctx.contents.get(place, EMPTY).text or ctx.machine.read(place)
+    work = 0
     for old, new, everywhere in replacements:
-        ctx.step()
         places = text.count(old) if text and old else 0
         if text is None or not places or (places > 1 and not everywhere):
             return None
-        if len(text) + places * len(new) > MAX_EDITED_LENGTH:
+        work += len(text) + places * len(new)
+        if work > MAX_EDITED_CHARACTERS:
             return None
         text = text.replace(old, new)
     return text

@@ -15,7 +15,8 @@ _INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}+")
 _ADDRESS = regex.compile(r"(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)++")
 _LINK = regex.compile(
     r"""(?<![\w+-])[a-z][a-z0-9+]*+://[^\s<>"'()\[\]]++
-    | (?<![\w@-]|[\w-]\.)(?P<host>[\w-]++(?:\.[\w-]++)++)(?!@)(?P<rest>[/?\#:][^\s<>"'()\[\]]++)?""",
+    | (?<![\w@-]|[\w-]\.)(?P<host>[\w-]++(?:\.[\w-]++)++)(?!@)
+      (?P<rest>[/?\#:][^\s<>"'()\[\]]++)?""",
     regex.IGNORECASE | regex.VERBOSE,
 )
 _IP_ADDRESS = regex.compile(r"\d{1,3}(?:\.\d{1,3}){3}")

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-_HEADER = re.compile(r"\s*\*\*\* (Add File|Update File|Delete File|Move to): *(.+?)\s*")
+_HEADER = re.compile(r"\*\*\* (Add File|Update File|Delete File|Move to):\s*+(.+)")
 _HUNK = re.compile(r"@@ -\d+(?:,(\d{1,9}))? \+\d+(?:,(\d{1,9}))? @@")
 _GIT_MOVE = re.compile(r"(rename|copy) (from|to) (.+)")
 _NO_FILE = "/dev/null"
@@ -46,7 +46,7 @@ def changes(patch: str) -> list[Change]:
 def _enveloped(lines: list[str]) -> list[Change]:
     found: list[Change] = []
     for line in lines:
-        if header := _HEADER.fullmatch(line):
+        if header := _HEADER.fullmatch(line.strip()):
             action, path = header.groups()
             if action == "Move to" and found:
                 found[-1].after = path

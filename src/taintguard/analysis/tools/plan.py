@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from taintguard.analysis.tools.arguments import Arguments, holds, is_template, names_in
-from taintguard.analysis.tools.description import ToolDescription, listed
+from taintguard.analysis.tools.arguments import Arguments, is_template, names_in, tested
+from taintguard.analysis.tools.description import Names, Shape, ToolDescription, listed
 from taintguard.core.effects import Trait
 
 _WITH_STEPS = (
@@ -47,7 +47,8 @@ class Plan:
 
     def applying(self, args: Arguments) -> Iterator[Plan]:
         """This plan and its cases, as far as they hold for a call."""
-        if holds(self.description.when, args):
+        when, unless = self.description.when, self.description.unless
+        if all(tested(when, args)) and not any(tested(unless, args)):
             yield self
             for case in self.cases:
                 yield from case.applying(args)
@@ -79,11 +80,11 @@ def _recipients(sorts: dict[str, str], traits: frozenset[Trait]) -> Iterator[Rec
         yield Recipient(source, sort, via, traits)
 
 
-def _steps(key: str, entry: object) -> list[Step]:
+def _steps(key: str, entry: Names | dict[str, str] | Shape | None) -> list[Step]:
     if not entry:
         return []
     if isinstance(entry, dict):
         return [Step(key, argument, detail) for argument, detail in entry.items()]
-    if isinstance(entry, str | tuple | list):
-        return [Step(key, argument) for argument in listed(entry)]
-    return [Step(key, "")]
+    if isinstance(entry, Shape):
+        return [Step(key, "")]
+    return [Step(key, argument) for argument in listed(entry)]

@@ -2,8 +2,6 @@
 servers: ["*github*", gh]
 generic: ["*"]
 arguments: [owner, repo]
-every:
-  origin: &repository "https://github.com/{owner}/{repo}"
 
 tools:
   - names: [get_me, search_users, search_orgs, search_repositories, get_teams, get_team_members]
@@ -12,15 +10,18 @@ tools:
   - names: [get_file_contents, search_code, issue_read, pull_request_read]
     distinctive: true
     private: repository
+    origin: &repository "https://github.com/{owner}/{repo}"
     examples: [{args: {owner: Acme, repo: Shop}, labels: untrusted}]
 
   - names: [get_secret_scanning_alert, list_secret_scanning_alerts]
     private: repository
+    origin: *repository
     labels: [untrusted, secret]
     examples: [{args: {owner: acme, repo: shop}, labels: [untrusted, secret]}]
 
   - names: ["get_*", "list_*", "search_*", "download_*", "*_read", "*_get", "*_list"]
     private: repository
+    origin: *repository
     examples:
       - {tool: issue_read, args: {owner: acme, repo: shop}, lacks: send, labels: untrusted}
       - {tool: get_file_contents, args: {owner: acme, repo: plans}, labels: [untrusted, private]}
@@ -89,8 +90,7 @@ tools:
 
   - names:
       ["*_issue", "*_issue_*", "*_pull_request", "*_pull_request_*", "*_review", "*_comment",
-       issue_write, pull_request_review_write, label_write, discussion_comment_write,
-       create_branch, "rerun_*", cancel_workflow_run]
+       "*_write", "create_*", "update_*", "add_*", "rerun_*", cancel_workflow_run]
     does: send
     sends_to: *to_repository
     traits: posted

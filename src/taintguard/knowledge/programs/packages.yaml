@@ -10,7 +10,7 @@ npm:
   variables: {npm_config_registry NPM_CONFIG_REGISTRY: registry}
   when: {--dry-run: dry-run}
   subcommands:
-    install i in add update up upgrade link: {does: project, operands: package...}
+    ins* isnt* i in it add update up upgrade link: {does: project, operands: package...}
     run run-script: {does: project, operands: value argument...}
     exec x dlx: {like: npx}
     create init: {reader: package-runner, operands: command...}

@@ -91,6 +91,7 @@ def image(call: Invocation) -> Flow:
     tags = call.option("-t", "--tag")
     for tag in tags:
         call.ctx.notes[package_name("image", tag.text)] = "built"
+    call.give(Role.SCRIPT, *(word for word in call.operands if "://" in word.text))
     for name in tags or call.operands:
         registry = name.text.partition("/")[0]
         if Action.RELEASE in call.does and "/" in name.text and "." in registry:

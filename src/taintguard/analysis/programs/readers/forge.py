@@ -14,7 +14,7 @@ from taintguard.analysis.programs.perform import perform
 from taintguard.analysis.programs.readers import git, remotes
 from taintguard.analysis.programs.transfers import payload
 from taintguard.core.effects import Kind, Target, TargetKind, Trait
-from taintguard.core.labels import PRIVATE, UNTRUSTED, Mark
+from taintguard.core.labels import PRIVATE, SECRET, Mark
 
 _HOSTS = {"gh": "github.com", "glab": "gitlab.com"}
 _API_REPOSITORY = re.compile(r"(?:repos/(\0|[^/]+/[^/?]+)|projects/([^/?]+))(.*)")
@@ -48,6 +48,9 @@ def forge(call: Invocation) -> Flow:
         call.service = _repository(call, host)
     _change_checkout(call, command, call.service)
 
+    if Action.PRINTS_UNTRUSTED in call.does:
+        _query(call, call.service)
+
     is_private = Action.PRINTS_PRIVATE in call.does and not remotes.is_own(call.ctx, call.service)
     call.does.discard(Action.PRINTS_PRIVATE)
     output = perform(call)
@@ -55,6 +58,15 @@ def forge(call: Invocation) -> Flow:
         marks = output.marks | {Mark(PRIVATE, call.service.name, "repository")}
         output = output._replace(marks=marks, download=call.service.name or HOLE)
     return output
+
+
+def _query(call: Invocation, place: Target) -> None:
+    """A read is a send too, if labelled content goes into its words."""
+    credentials = join(call.of(Role.CREDENTIAL)).marks
+    words = (word for word in call.words if word.marks.isdisjoint(credentials))
+    sent = join([*words, payload(call)], " ")
+    if any(mark.label in (SECRET, PRIVATE) and mark.origin != place.name for mark in sent.marks):
+        network.send(call.ctx, place, sent, call.program)
 
 
 def _default_host(call: Invocation) -> str:
@@ -121,9 +133,6 @@ def _api(call: Invocation, host: str) -> Target:
         return _graphql(call, place)
     if method in ("GET", "HEAD"):
         call.does |= {Action.PRINTS_UNTRUSTED, Action.PRINTS_PRIVATE}
-        sent = join([endpoint, payload(call)])
-        if any(mark.label != UNTRUSTED for mark in sent.marks):
-            network.send(call.ctx, place, sent, call.program)
         return place
     _write(call, place, method, found[3] if found else f"/{path}")
     if not found and path.startswith("gists"):

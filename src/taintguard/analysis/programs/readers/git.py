@@ -186,13 +186,13 @@ def _push(call: Invocation) -> Flow:
     to = words[0] if words and target.value == words[0].text else target
     network.send(ctx, to, content, call.program, traits=[Trait.POSTED])
     for branch in sorted(_overwritten(call, [word.text for word in words[1:]])):
-        lost = Target(TargetKind.SERVICE, f"branch {branch} of {target.name}")
-        ctx.add(Kind.DELETE, lost, call.program, [Trait.VITAL])
+        lost = Target(TargetKind.SERVICE, f"branch {branch or '…'} of {target.name}")
+        ctx.add(Kind.DELETE, lost, call.program, [Trait.VITAL if branch else Trait.IRREVERSIBLE])
     return FACTS
 
 
 def _overwritten(call: Invocation, refspecs: list[str]) -> set[str]:
-    """The default branches that a push would delete or force."""
+    """The default branches that a push would delete or force. One that is not known has no name."""
     defaults = call.ctx.workspace.default_branches
     is_forced = call.has("-f", "--force", "--force-with-lease", "-d", "--delete")
     if call.has("--mirror") or (is_forced and call.has("--all", "--branches")):
@@ -203,7 +203,7 @@ def _overwritten(call: Invocation, refspecs: list[str]) -> set[str]:
         if is_forced or refspec.startswith(("+", ":")):
             name = re.sub(r"^(refs/)?heads/", "", refspec.lstrip("+").rpartition(":")[2])
             branches.add(defaults[0] if name == "*" else current if name in ("HEAD", "@") else name)
-    return branches.intersection(defaults)
+    return branches.intersection(defaults) | ({""} if HOLE in branches else set())
 
 
 def _current_branch(ctx: Context) -> str:
@@ -247,7 +247,7 @@ def _describe(call: Invocation) -> Flow:
     asks_head = [word.text for word in call.operands] == ["HEAD"]
     if call.has("--show-current") or (asks_head and call.has("--abbrev-ref", "--short")):
         is_hash = call.subcommands[0] == "rev-parse" and call.has("--short")
-        return OPAQUE if is_hash else Flow(f"{_current_branch(call.ctx) or HOLE}\n")
+        return OPAQUE if is_hash else Flow(f"{_current_branch(call.ctx) or 'HEAD'}\n")
     return OPAQUE
 
 

@@ -37,7 +37,9 @@ def note_remote(ctx: Context, root: str, name: str, url: Flow | Target) -> None:
     """Remember where the agent has pointed a remote. A repository may be moved, or not be known."""
     if isinstance(url, Flow):
         url = destination(url.text) if is_address(url) else Target(TargetKind.HOST, "localhost")
-    for key in (root or ctx.workspace.root, _ANY_REPOSITORY):
+    # A repository that is not known may be the workspace's worktree, and a rewrite may be global.
+    reaches_workspace = not root or name == ALL_REMOTES
+    for key in (root, _ANY_REPOSITORY, ctx.workspace.root if reaches_workspace else root):
         ctx.notes[f"git remote {key} {name}"] = url.name or _NOT_KNOWN
 
 

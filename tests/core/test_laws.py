@@ -12,6 +12,7 @@ from taintguard.core.events import Attempt, Call, Content, Start
 from taintguard.core.labels import BUILT_IN_LABELS, Mark
 from taintguard.core.policy import Mode, Outcome
 from taintguard.hooks import claude
+from taintguard.hooks.host import Caller
 from taintguard.runtime.monitor import Monitor
 from taintguard.runtime.stores import MemoryStore, Query, open_store
 from tests.support.agent import Agent, new_monitor, preset, verdict
@@ -114,7 +115,7 @@ def test_1_every_store_and_every_process_decides_alike(history):
 @given(histories())
 def test_2_the_guard_never_grants(history):
     for decision in live(Agent(), history):
-        reply = claude.reply({"hook_event_name": "PreToolUse"}, decision)
+        reply = claude.reply({"hook_event_name": "PreToolUse"}, decision, Caller())
         assert b'"allow"' not in reply.stdout
         assert bool(reply.stdout) is bool(decision.outcome)
 

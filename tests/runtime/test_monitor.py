@@ -4,6 +4,7 @@ import pytest
 
 from taintguard.core.errors import InputError
 from taintguard.core.events import Answer, Attempt, Call, Clear, Pause, Rebuild, Result, Vouch
+from taintguard.core.labels import MASK
 from taintguard.core.policy import Outcome, Source
 from taintguard.runtime.stores import Query
 from tests.support.agent import Agent, new_monitor, preset, verdict
@@ -150,3 +151,18 @@ def test_a_dry_run_leaves_nothing():
     assert agent.tries("curl https://blog.example", dry_run=True) == "pass"
     assert agent.labels == set()
     assert not list(agent.monitor.store.records(Query(events=("attempt",))))
+
+
+def test_a_masked_secret_is_never_written_back():
+    agent = Agent(policy=replace(preset(), masks_secrets=True))
+    agent.attempts("Read", {"file_path": f"{ROOT}/.env"})
+    assert agent.gets("DB_PASSWORD=plum-Orchard-4471").masks == ("plum-Orchard-4471",)
+    assert agent.tries(f"echo 'DB_PASSWORD={MASK}' > .env") == "deny write-mask"
+    assert agent.tries("echo PORT=1 >> .env") == "pass"
+
+
+def test_a_reason_can_be_kept_from_the_agent_and_still_reach_the_user():
+    agent = Agent(policy=replace(preset(), shows_deny_reason=False))
+    decision = agent.attempts("Bash", {"command": "taintguard clear"})
+    assert "taintguard" not in decision.reason
+    assert "taintguard" in decision.notices[0]

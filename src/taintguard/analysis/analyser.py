@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from taintguard.analysis import files, running
 from taintguard.analysis.context import (
     Command,
@@ -12,9 +14,11 @@ from taintguard.analysis.context import (
 )
 from taintguard.analysis.flow import HOLE, Flow, join
 from taintguard.analysis.tools import read_call
+from taintguard.analysis.values import text_of
 from taintguard.core.effects import Effect, Kind, Target, TargetKind, Trait
 from taintguard.core.errors import InputError
 from taintguard.core.events import Call
+from taintguard.core.labels import MASK
 
 # The readers below import their parsers on first use: most library users never need them.
 
@@ -28,9 +32,16 @@ def analyse(ctx: Context, call: Call) -> Flow:
         raise InputError(
             f"The call can't be read: {cause}. Split it into smaller calls."
         ) from error
+    if ctx.policy.masks_secrets and MASK in text_of(call.args):
+        ctx.effects[:] = map(_with_mask, ctx.effects)
     if output.marks:
         files.show(ctx, output, call.tool)
     return output
+
+
+def _with_mask(effect: Effect) -> Effect:
+    writes = effect.kind is Kind.WRITE
+    return replace(effect, traits=effect.traits | {Trait.MASKED}) if writes else effect
 
 
 def _read_script(ctx: Context, script: Script) -> Flow:

@@ -88,6 +88,8 @@ class Trait(StrEnum):
     """Only the user's own words vouch for its target: being listed somewhere is not enough."""
     WATCHED = "watched"
     """Its target is an argument that is only checked for being traced."""
+    MASKED = "masked"
+    """It would write the mask that hid a secret, in place of the secret."""
     LISTED = "listed"
     """Its command is on the allow-list."""
 

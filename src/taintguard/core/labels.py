@@ -6,6 +6,7 @@ UNTRUSTED = "untrusted"
 PRIVATE = "private"
 SECRET = "secret"
 BUILT_IN_LABELS = (UNTRUSTED, PRIVATE, SECRET)
+MASK = "[secret hidden by TaintGuard]"
 
 
 class Mark(NamedTuple):

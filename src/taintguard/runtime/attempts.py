@@ -25,6 +25,7 @@ _BY_WEIGHT = (
     *(Kind.FETCH, Kind.WRITE, Kind.RUN, Kind.READ),
 )
 _OUTCOMES = tuple(map(str, Outcome))
+_WITHHELD = "This call was denied."
 _NO_CONTEXT: Mapping[str, Any] = {}
 _log = logging.getLogger("taintguard")
 
@@ -64,8 +65,22 @@ def judge(turn: Turn, event: Attempt) -> Decision:
         if analysis:
             calls.note_composed(turn, call, analysis)
         turn.transaction.audit(record)
+    notices: tuple[str, ...] = ()
+    if judged is Outcome.DENY and not policy.shows_deny_reason:
+        reason, notices = _WITHHELD, (reason,)
     return Decision(
-        outcome, judged, finding, reason, tuple(findings), effects, ask, args, record=record
+        outcome,
+        judged,
+        finding,
+        reason,
+        tuple(findings),
+        effects,
+        ask,
+        args,
+        (),
+        notices,
+        (),
+        record,
     )
 
 

@@ -123,8 +123,8 @@ class Monitor:
             if not isinstance(event, Attempt):
                 if decision.record:
                     turn.transaction.audit(decision.record)
-                if turn.policy.problems:
-                    decision = _with_problems(turn, decision)
+                if problems := (*self.store.notices, *turn.policy.problems):
+                    decision = _with_problems(turn, decision, problems)
         self._missed_content.discard(session.key)
         return decision
 
@@ -181,9 +181,9 @@ def _rebuild(turn: Turn, event: Rebuild) -> Decision:
     return Decision(record=record)
 
 
-def _with_problems(turn: Turn, decision: Decision) -> Decision:
+def _with_problems(turn: Turn, decision: Decision, problems: tuple[str, ...]) -> Decision:
     hasher = turn.session.hasher
-    new = [problem for problem in turn.policy.problems if turn.is_news(hasher.hex(problem))]
+    new = [problem for problem in problems if turn.is_news(hasher.hex(problem))]
     return decision._replace(notices=(*new, *decision.notices))
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from taintguard.analysis.machine import Machine
 from taintguard.analysis.provenance import vouching
@@ -10,7 +11,7 @@ from taintguard.analysis.provenance.assessment import Assessment, followed_links
 from taintguard.analysis.provenance.traces import Traces
 from taintguard.analysis.provenance.trust import Trust
 from taintguard.analysis.secrets import Secret
-from taintguard.core.effects import Effect
+from taintguard.core.effects import Effect, Kind
 from taintguard.core.facts import Cleared, Fact, Seen
 from taintguard.core.hashing import Hasher
 from taintguard.core.labels import Mark
@@ -61,6 +62,8 @@ class Provenance:
     def assess(
         self, effects: tuple[Effect, ...], state: State, policy: Policy, machine: Machine
     ) -> tuple[Effect, ...]:
+        if self._traces.secrets:
+            effects = tuple(map(self._with_written_secrets, effects))
         if not any(map(needs_assessing, effects)):
             return effects
         assessment = Assessment(self._traces, Trust(self._vouching, state, policy, machine))
@@ -69,3 +72,7 @@ class Provenance:
     def passed(self, effects: tuple[Effect, ...], state: State) -> list[Fact]:
         """What to remember of a call that goes ahead."""
         return [*followed_links(effects, state)]
+
+    def _with_written_secrets(self, effect: Effect) -> Effect:
+        found = self._traces.secrets.found_in(effect.text) if effect.kind is Kind.WRITE else None
+        return replace(effect, carries=effect.carries | found) if found else effect

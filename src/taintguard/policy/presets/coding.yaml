@@ -23,6 +23,11 @@ sinks:
     after: {untrusted: deny}
     says: A secret that has left this machine can't be called back.
 
+  - id: write-mask
+    effects: [{with: masked}]
+    action: deny
+    says: That text only hides a secret from you, so edit around it and leave its line alone.
+
   - id: wipe
     effects: [{with: vital}]
     action: ask

@@ -236,6 +236,6 @@ def test_importing_a_module_that_was_just_written_runs_it():
 
 
 def test_code_that_multiplies_its_work_is_refused():
-    calls = [f"def f{n}(x): f{n + 1}(x + 'a'); f{n + 1}(x + 'b')" for n in range(30)]
+    calls = [f"def f{n}(x): f{n + 1}(x + '.a'); f{n + 1}(x + '.b')" for n in range(30)]
     with pytest.raises(TooComplexError):
         effects_of("python", "\n".join([*calls, "f0('')"]))

@@ -7,9 +7,9 @@ from collections.abc import Callable
 
 from taintguard.analysis.code import requests, storage, strings, subprocesses
 from taintguard.analysis.code.invocation import Invocation
-from taintguard.analysis.code.library import FOREIGN, Arguments
+from taintguard.analysis.code.library import Arguments
 from taintguard.analysis.code.strings import scrambled
-from taintguard.analysis.code.value import Value, Values, derived, flow_of, merge, plain
+from taintguard.analysis.code.value import FOREIGN, Value, Values, derived, flow_of, merge, plain
 from taintguard.analysis.flow import HOLE, Flow, join
 
 _VARIABLE = re.compile(r"\$\{?(\w+)\}?")

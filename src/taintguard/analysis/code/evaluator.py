@@ -25,8 +25,8 @@ from taintguard.analysis.code.value import (
 from taintguard.analysis.context import TooComplexError
 from taintguard.analysis.flow import HOLE, OPAQUE, Flow, join
 
-BASE_STEPS = 30_000
-STEPS_PER_CHARACTER = 4
+STEPS_PER_CHARACTER = 1
+EXACT_CALLS = 3
 MAX_RECURSION = 2
 _CONSTRUCTORS = ("__init__", "constructor", "__call__")
 
@@ -45,11 +45,26 @@ class World(Protocol):
     def unknown(self) -> None: ...
 
 
+def _what_matters(arguments: list[Value]) -> frozenset[object]:
+    """A function that is called often is followed again only for new marks, paths or addresses."""
+    return frozenset(
+        (
+            value.flow.marks,
+            value.flow.decoded,
+            value.name,
+            value.function and value.function[0],
+            text,
+        )
+        for value in reachable(arguments)
+        for text in [value.flow.text if "." in value.flow.text or "/" in value.flow.text else ""]
+    )
+
+
 class Evaluator:
-    def __init__(self, world: World, source: Flow) -> None:
+    def __init__(self, world: World, source: Flow, steps: int) -> None:
         self._world = world
         self._source = source
-        self._steps_left = BASE_STEPS + STEPS_PER_CHARACTER * len(source.text)
+        self._steps_left = steps + STEPS_PER_CHARACTER * len(source.text)
         self._defined: list[Value] = []
         self._results: dict[tree.Function, dict[object, Values]] = {}
         self._running: list[tree.Function] = []
@@ -63,7 +78,7 @@ class Evaluator:
             tree.Concat: self._concat,
             tree.Items: self._items,
             tree.Record: self._record,
-            tree.Mix: lambda node, scope: derived(self._each(node.parts, scope)),
+            tree.Mix: lambda node, scope: self._mixed(self._each(node.parts, scope)),
             tree.Either: self._either,
             tree.Block: self._block,
             tree.Assign: self._assign,
@@ -92,8 +107,18 @@ class Evaluator:
         if self._steps_left < 0:
             raise TooComplexError("its code takes too many steps to follow")
 
+    def spend_on(self, values: Iterable[Value]) -> None:
+        """Count the work of looking through some values."""
+        self.spend(
+            2 + sum(1 + len(v.held) + len(v.flow.text) // 500 for v in reachable(values)) // 2
+        )
+
     def _each(self, nodes: Iterable[Node], scope: Scope) -> list[Value]:
         return [value for node in nodes for value in self.evaluate(node, scope)]
+
+    def _mixed(self, values: list[Value]) -> Values:
+        self.spend_on(values)
+        return derived(values)
 
     def _text(self, node: tree.Text, scope: Scope) -> Values:
         if PLACEHOLDER in node.text:
@@ -126,6 +151,7 @@ class Evaluator:
             joined = [item for items in lists for item in items or ()]
             self.spend(len(joined))
             return (Value(items=joined),)
+        self.spend_on(value for part in parts for value in part)
         texts = [Value(bounded(join(flows))) for flows in combinations(parts)]
         self.spend(sum(1 + len(text.flow.text) // 1000 for text in texts))
         containers = [value for part in parts for value in part if value.is_container]
@@ -271,7 +297,6 @@ class Evaluator:
             for record in () if keyword else values:
                 arguments.keywords |= record.fields or {}
                 arguments.loose += record.held if record.fields is not None else (record,)
-        self.spend(sum(1 for _ in reachable([*arguments.all(), *callees])) // 8)
         if method:
             calls = [self._method(each, key, arguments, scope) for each in callees for key in keys]
         else:
@@ -298,12 +323,13 @@ class Evaluator:
             if not any(name in callee.fields for name in _CONSTRUCTORS):
                 callee.hold(arguments.all())
             return (callee,)
-        return derived([callee, *arguments.all()])
+        return self._mixed([callee, *arguments.all()])
 
     def _enter(self, function: tree.Function, outer: Scope, arguments: Arguments) -> Values:
         results = self._results.setdefault(function, {})
         given = arguments.all()
-        likeness = (outer, *(v.flow if v.is_plain else v.name or id(v) for v in given))
+        self.spend_on(given)
+        likeness = (outer, *given) if len(results) < EXACT_CALLS else _what_matters(given)
         if self._running.count(function) >= (1 if likeness in results else MAX_RECURSION):
             return derived(given)
         if likeness in results and self._running:

@@ -52,7 +52,7 @@ def _skip_to_selection(tokens: Iterator[str]) -> None:
 def _top_level(tokens: Iterator[str], opener: str) -> list[str]:
     """The tokens directly inside a bracket that has just been opened."""
     expected = [_CLOSERS[opener]]
-    found = []
+    found: list[str] = []
     for token in tokens:
         if token in _CLOSERS:
             expected.append(_CLOSERS[token])

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from taintguard.analysis.code.library import Arguments, Entry
 from taintguard.analysis.code.value import Scope, Value, Values, flow_of, flows_of, merge, plain
+from taintguard.analysis.context import Context
 from taintguard.analysis.flow import OPAQUE, Flow
 
 if TYPE_CHECKING:
@@ -25,8 +26,11 @@ class Invocation:
         arguments: Arguments,
         scope: Scope,
     ) -> None:
-        self.process, self.ctx, self.via = process, process.ctx, process.script.via
-        self.entry, self.receiver, self.arguments, self.scope = entry, receiver, arguments, scope
+        self.process = process
+        self.ctx: Context = process.ctx
+        self.via: str = process.script.via
+        self.entry = entry
+        self.receiver, self.arguments, self.scope = receiver, arguments, scope
         self.roles: defaultdict[str, Values] = defaultdict(tuple)
         roles = entry.takes.split()
         if roles and roles[0].startswith("("):

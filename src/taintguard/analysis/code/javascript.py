@@ -51,7 +51,12 @@ def lower(source: str) -> Node:
 
 def lower_fragment(source: str) -> Node:
     """What can be made out in part of a file."""
-    return _lower(_parse(source))
+    root = _parse(source)
+    if not root.has_error:
+        return _lower(root)
+    # Recovery from an error can mistake a whole statement for something else.
+    lines = (_parse(line) for line in dict.fromkeys(source.splitlines()) if "(" in line)
+    return tree.Block([_lower(root), *(_lower(line) for line in lines if not line.has_error)])
 
 
 def _parse(source: str) -> Syntax:

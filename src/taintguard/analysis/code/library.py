@@ -12,8 +12,6 @@ import msgspec
 from taintguard import knowledge
 from taintguard.analysis.code.value import Value, Values, merge
 
-FOREIGN = "<foreign>"
-"""Anything from the project's own code, or from a library that is not described."""
 _EXTENDS = {"browser": "javascript", "javascript": "common", "python": "common"}
 _QUIET_ACTIONS = frozenset({"derive", "same", "clean", "print", "keep", "buffer", "text", "path"})
 

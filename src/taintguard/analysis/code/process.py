@@ -10,13 +10,24 @@ from taintguard.analysis import environment, files, paths, running
 from taintguard.analysis.code import actions, requests, strings
 from taintguard.analysis.code.evaluator import Evaluator
 from taintguard.analysis.code.invocation import Invocation
-from taintguard.analysis.code.library import FOREIGN, Arguments, Entry, library
+from taintguard.analysis.code.library import Arguments, Entry, library
 from taintguard.analysis.code.tree import PLACEHOLDER, Assign, Block, Node, UnreadableError
-from taintguard.analysis.code.value import Scope, Value, Values, derived, flow_of, merge, plain
+from taintguard.analysis.code.value import (
+    FOREIGN,
+    Scope,
+    Value,
+    Values,
+    derived,
+    flow_of,
+    merge,
+    plain,
+)
 from taintguard.analysis.context import Context, Script
 from taintguard.analysis.flow import HOLE, OPAQUE, Flow, join
 from taintguard.core.labels import SECRET, Mark
 
+INLINE_STEPS = 60_000
+WRITTEN_STEPS = 5000
 ENVIRONMENT = "<environment>"
 GLOBAL_OBJECT = "<global-object>"
 _INDIRECT_CALLS = ("call", "apply", "bind", "__call__")
@@ -37,9 +48,11 @@ def grammar(language: str) -> Grammar:
 class Process:
     def __init__(self, ctx: Context, script: Script, path: str = "") -> None:
         """`path` is given for code that is being written to a file, and does not run yet."""
-        self.ctx, self.script, self.path = ctx, script, path
+        self.ctx = ctx
+        self.script = script
+        self.path = path
         self.library = library(script.language)
-        self.evaluator = Evaluator(self, script.source)
+        self.evaluator = Evaluator(self, script.source, WRITTEN_STEPS if path else INLINE_STEPS)
         self.env = dict(script.env or {})
         self.printed: list[Flow] = []
         self.settings: set[Mark] = set()
@@ -194,6 +207,7 @@ class Process:
 
     def _part_of(self, owner: Value, key: Flow) -> Values:
         if owner.is_container:
+            self.evaluator.spend_on([owner])
             known = owner.contents() if not key.exact or owner.fields is None else owner.held
             return merge([*known, Value(flow_of([owner]).blurred(), owner=owner)])
         rest = strings.scrambled(owner.flow) if key.text.isdigit() else owner.flow.blurred()
@@ -252,6 +266,7 @@ class Process:
     def _perform(
         self, entry: Entry, receiver: Value | None, arguments: Arguments, scope: Scope
     ) -> Values:
+        self.evaluator.spend_on([*arguments.all(), *filter(None, [receiver])])
         call = Invocation(self, entry, receiver, arguments, scope)
         result = actions.ACTIONS[entry.does](call)
         if entry.does in actions.WITHOUT_CALLBACKS:
@@ -262,15 +277,14 @@ class Process:
     def _call_back(self, call: Invocation, result: Values) -> Values:
         """A function that is handed to a library may be called with anything that the call had."""
         given = call.arguments.all()
-        records = [value for value in given if value.fields and not value.name]
-        given += [inner for record in records for inner in record.contents()]
         callbacks = [value for value in given if self._is_callback(value)]
         if not callbacks:
             return ()
         others = [value for value in call.everything() if value not in callbacks]
         inside = [inner for value in others if not value.name for inner in value.contents()]
         outcome = () if call.entry.does == "derive" else result
-        arguments = Arguments(loose=merge([*outcome, *others, *inside]) or plain())
+        passed = [value for value in (*outcome, *others, *inside) if not self._is_callback(value)]
+        arguments = Arguments(loose=merge(passed) or plain())
         arguments.keywords = {
             key: each for key, each in call.arguments.keywords.items() if each[0] not in callbacks
         }

@@ -30,7 +30,9 @@ _STANDARD_OUTPUT = ("1", "2", "/dev/stdout", "/dev/stderr")
 
 
 def _path(call: Invocation) -> Values:
-    parts = [(call.receiver,)] if call.entry.takes.startswith("(") and call.receiver else []
+    parts: list[Values] = (
+        [(call.receiver,)] if call.entry.takes.startswith("(") and call.receiver else []
+    )
     parts += call.arguments.positional or [plain(Flow(text)) for text in call.entry.given.values()]
     if call.arguments.loose:
         parts.append(call.arguments.loose)

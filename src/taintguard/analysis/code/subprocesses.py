@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 
 from taintguard.analysis import files, paths, running
 from taintguard.analysis.code.invocation import Invocation
-from taintguard.analysis.code.library import FOREIGN
 from taintguard.analysis.code.tree import UnreadableError
 from taintguard.analysis.code.value import (
+    FOREIGN,
     Value,
     Values,
     combinations,
@@ -59,11 +59,9 @@ def _run(call: Invocation) -> Values:
     for stream in call.roles["stdout"]:
         if stream.name == "<writer>":
             files.write(call.ctx, stream.flow, output, call.via, append=True)
-    if (
-        (call.roles["prints"]
-        and not call.roles["stdout"])
-        or "inherit" in call.content("stdout").text
-    ):
+    if (call.roles["prints"] and not call.roles["stdout"]) or "inherit" in call.content(
+        "stdout"
+    ).text:
         call.process.printed.append(output)
     if not call.entry.returns:
         return plain(output)

@@ -9,6 +9,8 @@ from itertools import islice, product
 from taintguard.analysis.code import tree
 from taintguard.analysis.flow import HOLE, OPAQUE, Flow, join
 
+FOREIGN = "<foreign>"
+"""Anything from the project's own code, or from a library that is not described."""
 MAX_OPTIONS = 48
 MAX_TEXT = 200_000
 
@@ -68,13 +70,21 @@ def plain(flow: Flow = OPAQUE) -> Values:
     return (Value(flow),)
 
 
+def _identity(value: Value) -> object:
+    if value.is_container or value.function or (value.name and value.name != FOREIGN):
+        return id(value)
+    # Unknown text that was put together from more unknown text says nothing new.
+    flow = value.flow
+    return value.name, flow if flow.text.strip(HOLE) or not flow.text else flow[1:]
+
+
 def merge(values: Iterable[Value]) -> Values:
     """Drop repeats. Of too many options, the later ones become one value that holds their marks."""
-    found = list({value.flow if value.is_plain else id(value): value for value in values}.values())
+    found = list({_identity(value): value for value in values}.values())
     if len(found) <= MAX_OPTIONS:
         return tuple(found)
     kept, rest = found[: MAX_OPTIONS // 2], found[MAX_OPTIONS // 2 :]
-    active = {value.name or value.function: value for value in reachable(rest)}
+    active = {value.name or value.function: value for value in rest}
     active.pop(None, None)
     return (*kept, *active.values(), Value(flow_of(rest).blurred()))
 
@@ -137,6 +147,7 @@ def elements(values: Values) -> Values:
 def derived(values: Sequence[Value]) -> Values:
     """What a harmless function may make of its arguments: any mix of them, or one of them."""
     inside = [inner for value in values if not value.name for inner in value.contents()]
-    active = [value for value in (*values, *inside) if value.name or value.function]
+    active = [value for value in (*values, *inside) if value.name not in ("", FOREIGN)]
+    active += [value for value in values if value.function]
     result = Value(flow_of(values).blurred(), held=merge(inside))
     return merge([result, *active])

@@ -13,11 +13,13 @@ from taintguard.analysis.code import lexical, manifests, tasks
 from taintguard.analysis.code.languages import language_of
 from taintguard.analysis.code.library import telling_words
 from taintguard.analysis.code.process import Process
-from taintguard.analysis.context import Context, Script, TooComplexError
+from taintguard.analysis.context import MAX_STEPS, Context, Script, TooComplexError
 from taintguard.analysis.flow import HOLE, Flow
 from taintguard.core.effects import Effect, Kind, Target, TargetKind, Trait
 
 EVALUATED = ("python", "javascript")
+SHELL_STEPS = 2000
+SHELL_STEPS_PER_LINE = 6
 MAX_EVALUATED = 300_000
 """Of longer code, only the lines that could have an effect are read."""
 
@@ -92,7 +94,7 @@ def _effects(ctx: Context, path: str, language: str, source: Flow) -> list[Effec
     script = Script(language, source, via, args=[Flow(HOLE)], stdin=Flow(HOLE))
     try:
         if language == "shell":
-            files.show(scratch, scratch.run_script(script), via)
+            _read_shell(scratch, script)
         elif language in EVALUATED:
             _evaluate(scratch, script, path)
         else:
@@ -100,6 +102,19 @@ def _effects(ctx: Context, path: str, language: str, source: Flow) -> list[Effec
     except (TooComplexError, RecursionError):
         scratch.add(Kind.UNKNOWN, Target(TargetKind.CODE, via), via, [Trait.CHANGED])
     return [_stored(effect) for effect in scratch.effects if not _is_routine(effect)]
+
+
+def _read_shell(ctx: Context, script: Script) -> None:
+    lines = script.source.text.replace("\\\n", " ").split("\n")
+    ctx.steps = max(0, MAX_STEPS - SHELL_STEPS - SHELL_STEPS_PER_LINE * len(lines))
+    try:
+        files.show(ctx, ctx.run_script(script), script.via)
+    except TooComplexError:
+        # A long script is ordinary, so its lines are read one by one.
+        ctx.unknown(script.via, script.source.blurred())
+        for line in dict.fromkeys(lines):
+            ctx.steps = MAX_STEPS - SHELL_STEPS
+            ctx.run_script(script._replace(source=script.source.with_text(line)))
 
 
 def _evaluate(ctx: Context, script: Script, path: str) -> None:

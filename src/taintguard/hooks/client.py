@@ -69,7 +69,7 @@ def _exchange(folder: str, request: tuple[object, ...]) -> tuple[bytes, str, int
             match wire.receive(connection):
                 case (bytes(stdout), str(stderr), int(status)):
                     return stdout, stderr, status
-        except (OSError, EOFError, ValueError):
+        except (OSError, EOFError, ValueError, TypeError):
             continue
         finally:
             connection.close()

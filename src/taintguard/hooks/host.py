@@ -76,7 +76,7 @@ class Host(Protocol):
     def translate(self, payload: Payload, caller: Caller) -> Hook | None:
         """None for an event of no interest. It sets `Attempt.can_ask`, and raises `InputError`."""
 
-    def reply(self, payload: Payload, decision: Decision) -> Reply: ...
+    def reply(self, payload: Payload, decision: Decision, caller: Caller) -> Reply: ...
 
     def failure(self, cause: str) -> Reply:
         """The answer that stops a call when the guard can't decide."""

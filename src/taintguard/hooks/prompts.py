@@ -11,7 +11,7 @@ _DELIVERY = re.compile(r"<((?:[a-z]+-){1,4}(?:notification|message|event|activit
 _HOST_TAG = re.compile(r"\s*<[a-z]+[-_][a-z_-]+[\s>]")
 _ADDED_CONTEXT = re.compile(r"\s*<(ide_[a-z_]+|system-reminder)>")
 _OWN_SUBAGENT = re.compile(r'<agent-message from="a[0-9a-f]{16}"')
-_RESOURCE_MENTION = re.compile(r"(?<!\S)@([\w.-]+):\S")
+_RESOURCE_MENTION = re.compile(r"(?<!\S)@([\w.-]+):[^\s\d]")
 
 
 def read_prompt(session: str, text: str, *, typed: bool) -> list[Prompt | Content]:

@@ -46,7 +46,7 @@ def send(connection: _socket.socket, message: tuple[object, ...]) -> None:
 
 
 def receive(connection: _socket.socket) -> object:
-    """Raises `EOFError` if the other side stopped early, and `ValueError` for anything foreign."""
+    """Raises `EOFError` if the other side stopped early, or `ValueError` or `TypeError`."""
     message = bytearray()
     while chunk := connection.recv(2**16):
         message += chunk

@@ -33,7 +33,7 @@ class HttpConnection:
         self._host = f"{LOOPBACK}:{endpoint.port}".encode()
         self._authorization = f"Bearer {endpoint.token}".encode()
         self._caller = Caller(speaks_for=self._speaks_for)
-        self._own_sessions: set[str] = set()
+        self._is_host_of: dict[str, bool] = {}
         self._parser = httptools.HttpRequestParser(self)
         self._open = True
         self._headers: dict[bytes, bytes] = {}
@@ -90,11 +90,10 @@ class HttpConnection:
             self._respond(HTTPStatus.BAD_REQUEST, reply.stderr.encode(errors="replace"))
 
     def _speaks_for(self, session: str) -> bool:
-        if session not in self._own_sessions and self._service.hosts.owns(
-            session, self._connection
-        ):
-            self._own_sessions.add(session)
-        return session in self._own_sessions
+        """Finding out takes milliseconds, so it is done once for a connection."""
+        if session not in self._is_host_of:
+            self._is_host_of[session] = self._service.hosts.owns(session, self._connection)
+        return self._is_host_of[session]
 
     def _refuse(self, status: HTTPStatus) -> None:
         if self._open:

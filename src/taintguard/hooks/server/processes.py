@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import hashlib
 import socket
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,13 +16,27 @@ import psutil
 
 from taintguard import places
 
+_MAX_SESSIONS = 10_000
+
 
 class HostProcesses:
     def __init__(self) -> None:
         self._folder = Path(places.state_folder(), "hosts")
+        self._environments: dict[str, Mapping[str, str]] = {}
 
-    def note(self, session: str, pid: int) -> None:
-        with suppress(psutil.Error, OSError):  # Then its approvals go unseen, and it asks again.
+    def note(self, session: str, environment: Mapping[str, str]) -> None:
+        """Takes in what a hook command's environment says, which an HTTP request lacks."""
+        if len(self._environments) > _MAX_SESSIONS:
+            self._environments.clear()
+        self._environments[session] = environment
+        if (pid := environment.get("CLAUDE_PID", "")).isdecimal():
+            self._note_process(session, int(pid))
+
+    def environment(self, session: str) -> Mapping[str, str]:
+        return self._environments.get(session, {})
+
+    def _note_process(self, session: str, pid: int) -> None:
+        with suppress(psutil.Error, OSError, OverflowError):  # Then the guard only asks again.
             identity = f"{pid} {psutil.Process(pid).create_time()}"
             self._folder.mkdir(exist_ok=True)
             file = self._file(session)

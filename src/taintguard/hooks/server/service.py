@@ -71,12 +71,14 @@ class Service:
         payload = payloads.decode(data)
         hook = host.translate(payload, caller)
         if hook is None:
-            return host.reply(payload, Decision())
-        if (pid := caller.environment.get("CLAUDE_PID", "")).isdecimal():
-            self.hosts.note(hook.session, int(pid))
+            return host.reply(payload, Decision(), caller)
+        if caller.environment:
+            self.hosts.note(hook.session, caller.environment)
         if hook.session in self._unrecorded:
             self._make_up_for(hook.session)
-        return host.reply(payload, self._open_door().handle(host, hook, caller))
+        decision = self._open_door().handle(host, hook, caller)
+        environment = caller.environment or self.hosts.environment(hook.session)
+        return host.reply(payload, decision, caller._replace(environment=environment))
 
     def _note_unrecorded(self, host: Host, data: bytes, caller: Caller) -> None:
         hook = host.translate(host.salvage(data), caller)

@@ -24,6 +24,12 @@ EXIT_FOR_GOOD = 0
 """A worker's exit status when no other should follow it."""
 EXIT_REPLACE = 75
 
+_WORKER_ENVIRONMENT = {
+    # Otherwise glibc keeps the memory of the largest result for good.
+    "MALLOC_MMAP_THRESHOLD_": str(2**20),
+    "MALLOC_TRIM_THRESHOLD_": str(2**22),
+    "OPENBLAS_NUM_THREADS": "1",
+}
 _MAX_FAILED_STARTS = 10
 _MAX_LOG_BYTES = 2**20
 _STOP_SECONDS = 8
@@ -32,8 +38,6 @@ _STOP_SECONDS = 8
 def serve(*, detach: bool) -> bool:
     """Runs the server until it is stopped. False if one is running already."""
     os.umask(0o077)
-    if os.getpgrp() != os.getpid():
-        os.setpgid(0, 0)
     folder = endpoint.private_state_folder()
     if os.environ.get("TAINTGUARD_HOME"):
         os.environ["TAINTGUARD_HOME"] = folder
@@ -42,10 +46,12 @@ def serve(*, detach: bool) -> bool:
         if not _take(lock, fcntl.LOCK_EX):
             return False
         lock.truncate(0)
-        print(os.getpgrp(), file=lock, flush=True)
         listeners = _listen()
         if detach:
             _detach()
+        if os.getpgrp() != os.getpid():
+            os.setpgid(0, 0)
+        print(os.getpid(), file=lock, flush=True)
         _keep_a_worker(lock, listeners)
     return True
 
@@ -115,7 +121,9 @@ def _keep_a_worker(lock: TextIO, listeners: list[socket.socket]) -> None:
     while failed_starts < _MAX_FAILED_STARTS:
         # The worker shares the lock, so that it can serve on if the supervisor is killed.
         status = subprocess.call(
-            [*command, *map(str, descriptors)], pass_fds=[lock.fileno(), *descriptors]
+            [*command, *map(str, descriptors)],
+            pass_fds=[lock.fileno(), *descriptors],
+            env=os.environ | _WORKER_ENVIRONMENT,
         )
         if status == EXIT_FOR_GOOD:
             return

@@ -59,7 +59,7 @@ class Worker:
 
     def _serve(self, route: Callable[[socket.socket], None], connection: socket.socket) -> None:
         try:
-            with connection, suppress(OSError, EOFError, ValueError):
+            with connection, suppress(OSError, EOFError, ValueError, TypeError):
                 route(connection)
         finally:
             self._life.busy.discard(connection)

@@ -102,7 +102,7 @@ def _promise(call: Invocation) -> Values:
 
 def _print(call: Invocation) -> Values:
     given = call.arguments.all()
-    if not _fill_outlets(call, given):
+    if not (call.arguments.keywords and _fill_outlets(call, given)):
         call.process.printed.append(flow_of(given))
     return plain()
 

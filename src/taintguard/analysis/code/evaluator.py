@@ -35,6 +35,7 @@ class World(Protocol):
     """All that the code did not define itself."""
 
     def lookup(self, name: str) -> Values: ...
+    def hidden_by(self, name: str) -> Values: ...
     def load(self, module: str, everything: bool) -> Values: ...
     def member(self, owner: Value, key: Flow) -> Values: ...
     def stored(self, owner: Value, key: Flow, values: Values) -> None: ...
@@ -224,7 +225,8 @@ class Evaluator:
         if name not in holder.names and holder is self._top:
             self._world.stored(Value(), Flow(name), values)
         if scope.uncertain or holder is not scope:
-            values = merge((*holder.names.get(name, ()), *values))
+            earlier = holder.names.get(name) or self._world.hidden_by(name)
+            values = merge((*earlier, *values))
         holder.names[name] = values
 
     def _unpacked(

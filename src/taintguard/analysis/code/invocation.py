@@ -29,7 +29,7 @@ class Invocation:
         self.process = process
         self.ctx: Context = process.ctx
         self.via: str = process.script.via
-        self.entry = entry
+        self.entry: Entry = entry
         self.receiver, self.arguments, self.scope = receiver, arguments, scope
         self.roles: defaultdict[str, Values] = defaultdict(tuple)
         roles = entry.takes.split()

@@ -30,6 +30,7 @@ _IN_ORDER = (
     *("program", "statement_block", "sequence_expression", "class_body", "lexical_declaration"),
     *("variable_declaration", "export_statement"),
 )
+_HOLD_BARE_BLOCKS = ("program", "statement_block", "labeled_statement")
 _COMPARISONS = ("==", "===", "!=", "!==", "<", ">", "<=", ">=", "in", "instanceof")
 _SILENT = ("comment", "type_annotation", "interface_declaration", "type_alias_declaration")
 
@@ -185,6 +186,8 @@ def _operation(node: Syntax) -> Node:
 
 def _statement(node: Syntax) -> Node:  # noqa: C901 - one case for each kind of syntax
     match node.type:
+        case "statement_block" if node.parent and node.parent.type in _HOLD_BARE_BLOCKS:
+            return tree.Either([tree.Block(_children(node))])  # its names end with it
         case kind if kind in _IN_ORDER:
             parts = sorted(_parts(node), key=lambda part: part.type not in _FUNCTIONS[:2])
             source = node.child_by_field_name("source")

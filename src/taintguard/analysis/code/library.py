@@ -13,7 +13,7 @@ from taintguard import knowledge
 from taintguard.analysis.code.value import Value, Values, merge
 
 _EXTENDS = {"browser": "javascript", "javascript": "common", "python": "common"}
-_QUIET_ACTIONS = frozenset({"derive", "same", "clean", "print", "keep", "buffer", "text", "path"})
+QUIET_ACTIONS = frozenset({"derive", "same", "clean", "print", "keep", "buffer", "text", "path"})
 
 
 class Entry(msgspec.Struct, forbid_unknown_fields=True):
@@ -101,7 +101,7 @@ def library(language: str) -> Library:
 def telling_words(language: str) -> frozenset[str]:
     """Code that has none of these words calls nothing that has an effect."""
     known = library(language)
-    names = [name for name, entry in known.entries.items() if entry.does not in _QUIET_ACTIONS]
+    names = [name for name, entry in known.entries.items() if entry.does not in QUIET_ACTIONS]
     roots = {re.sub(r"^[*@]\.?|\W.*", "", name) for name in (*names, *known.aliases)}
     undescribed = {name for name in known.words["standard"] if not known.find(f"{name}.*")}
     return frozenset(roots | undescribed | known.words["escapes"]) - known.words["everyday"] - {""}

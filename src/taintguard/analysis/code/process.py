@@ -10,7 +10,7 @@ from taintguard.analysis import environment, files, paths, running
 from taintguard.analysis.code import actions, requests, strings
 from taintguard.analysis.code.evaluator import Evaluator
 from taintguard.analysis.code.invocation import Invocation
-from taintguard.analysis.code.library import Arguments, Entry, library
+from taintguard.analysis.code.library import QUIET_ACTIONS, Arguments, Entry, library
 from taintguard.analysis.code.tree import PLACEHOLDER, Assign, Block, Node, UnreadableError
 from taintguard.analysis.code.value import (
     FOREIGN,
@@ -49,7 +49,7 @@ class Process:
     def __init__(self, ctx: Context, script: Script, path: str = "") -> None:
         """`path` is given for code that is being written to a file, and does not run yet."""
         self.ctx = ctx
-        self.script = script
+        self.script: Script = script
         self.path = path
         self.library = library(script.language)
         self.evaluator = Evaluator(self, script.source, WRITTEN_STEPS if path else INLINE_STEPS)
@@ -98,6 +98,11 @@ class Process:
     def lookup(self, name: str) -> Values:
         opened = [f"{module}.{name}" for module in self._opened_modules]
         return tuple(self.thing(each) for each in (name, *opened))
+
+    def hidden_by(self, name: str) -> Values:
+        """The built-in with effects that a name still means where its new binding does not hold."""
+        entry = self.library.entries.get(name)
+        return self.lookup(name) if entry and entry.does not in QUIET_ACTIONS else ()
 
     def thing(self, name: str, owner: Value | None = None) -> Value:
         """A library's module, function or object. Each is made once, so that changes to it last."""
@@ -284,6 +289,7 @@ class Process:
         inside = [inner for value in others if not value.name for inner in value.contents()]
         outcome = () if call.entry.does == "derive" else result
         passed = [value for value in (*outcome, *others, *inside) if not self._is_callback(value)]
+        passed = [value for value in passed if value.name != "<connection>"]
         arguments = Arguments(loose=merge(passed) or plain())
         arguments.keywords = {
             key: each for key, each in call.arguments.keywords.items() if each[0] not in callbacks

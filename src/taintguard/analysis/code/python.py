@@ -162,6 +162,10 @@ def _statement(node: ast.AST) -> Node:  # noqa: C901 - one case for each kind of
             return _block([*node.items, *node.body])
         case ast.withitem():
             return tree.Assign(_lower(node.optional_vars), _lower(node.context_expr), declares=True)
+        case ast.Delete(targets):
+            names = [target.id for target in targets if isinstance(target, ast.Name)]
+            built_in = [tree.Assign(Name(n), attribute(tree.Import("builtins"), n)) for n in names]
+            return tree.Block([*_children(node), *built_in])
         case ast.Raise():
             return tree.throw(tree.Mix(_children(node)))
         case ast.Assert():

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from taintguard.analysis.code.process import Process
 
 _READING_METHODS = ("get", "head", "options")
+_INSIDE_THE_BROWSER = ("data:", "blob:", "about:")
 _ABSOLUTE_URL = re.compile(r"\s*(?:[a-z][\w+.-]*:|[/\\]{2}|/?\0)", re.IGNORECASE)
 _URL_IN_MARKUP = re.compile(r"""(?:=|url\()\s*["']?((?:https?:)?//[^\s"'<>)]+)""", re.IGNORECASE)
 
@@ -48,9 +49,10 @@ def _reach(process: Process, url: Flow, content: Flow | None, credentials: Flow 
     ctx, via = process.ctx, process.script.via
     process.evaluator.spend(20)
     if process.script.language == "browser":
-        if not _ABSOLUTE_URL.match(url.text) or url.text.startswith(("data:", "blob:", "about:")):
+        stays = not _ABSOLUTE_URL.match(url.text) or url.text.startswith(_INSIDE_THE_BROWSER)
+        if stays and not (content and content.text and content.marks):
             return Flow(HOLE, read=True)  # the page's own site, which the tool acts on anyway
-        url = url.with_text(re.sub(r"^\s*[/\\]{2}", "https://", url.text))
+        url = url.with_text(HOLE if stays else re.sub(r"^\s*[/\\]{2}", "https://", url.text))
     host = destination(url.text).name
     if process.path and not host and not url.decoded:
         # An application uses its own keys with the service that its configuration names.

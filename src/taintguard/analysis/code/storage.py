@@ -85,8 +85,7 @@ def _open(call: Invocation) -> Values:
         if re.search("[r+\0]", modes):
             handles.append(Value(_content(call, path)))
         if re.search("[wax+\0]", modes):
-            if re.search("[wx]", modes):
-                _put(call, path, EMPTY, append=False)
+            _put(call, path, EMPTY, append=not re.search("[wx]", modes))
             handles.append(Value(path, "<writer>"))
     return tuple(handles)
 

@@ -115,6 +115,9 @@ def _format(call: Invocation, operands: list[Values], fields: re.Pattern[str]) -
         given = given[0][0].items or given
     names = [*map(str, range(len(given))), *named]
     marks = flow_of(call.everything())
+    has_module = any(value.name[:1].isalpha() for value in call.arguments.all())
+    if has_module and re.search(r"\{\w*[.\[]", flow_of(templates).text):
+        call.process.unknown()  # `{0.environ}` reaches into the module
     return merge(
         Value(
             bounded(marks.with_text(_fill(fields, template, dict(zip(names, flows, strict=True)))))

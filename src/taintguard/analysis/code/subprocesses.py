@@ -84,8 +84,8 @@ def _feed(call: Invocation) -> Values:
 def _evaluate(call: Invocation) -> Values:
     process = call.process
     results: list[Value] = []
-    sources = call.arguments.positional[-1] if call.entry.given else call.roles["code"]
-    for source in flows_of(merge(sources)) or [OPAQUE]:
+    sources = call.arguments.all()[-1:] if call.entry.given else call.roles["code"]
+    for source in flows_of(merge(sources)):
         if source.exact and not source.decoded and not source.download:
             process.evaluator.spend(len(source.text))
             try:
@@ -96,6 +96,13 @@ def _evaluate(call: Invocation) -> Values:
             script = process.script._replace(source=source.blurred())
             results += plain(call.ctx.run_script(script))
     return merge(results)
+
+
+def _schedule(call: Invocation) -> Values:
+    """A browser's timer takes a function, or text to evaluate."""
+    flows = [value.flow for value in call.roles["code"] if value.is_plain]
+    is_text = any(flow.text.strip(HOLE) or flow.decoded or flow.download for flow in flows)
+    return _evaluate(call) if is_text else plain()
 
 
 def _import(call: Invocation) -> Values:
@@ -136,6 +143,7 @@ ACTIONS: dict[str, Callable[[Invocation], Values]] = {
     "run": _run,
     "feed": _feed,
     "evaluate": _evaluate,
+    "schedule": _schedule,
     "import": _import,
     "run_file": _run_file,
     "deserialise": _deserialise,

@@ -136,6 +136,8 @@ def _is_routine(effect: Effect) -> bool:
     """Reads and runs that no rule could stop are not worth keeping, nor are a test's own files."""
     if effect.kind in (Kind.READ, Kind.WRITE, Kind.DELETE) and effect.target.name.startswith("…"):
         return True
+    if effect.kind is Kind.READ and not effect.target.name:
+        return True  # what it read still counts where it is sent or shown
     return effect.kind in (Kind.READ, Kind.RUN) and not effect.traits and not effect.carries
 
 

@@ -29,6 +29,7 @@ entries:
       "() => [...document.querySelectorAll('a')].map(a => a.href)": ""
   - {names: "*.goto", does: request, takes: url ignored, given: {method: get}}
   - {names: navigator.sendBeacon, does: request, takes: url content, given: {method: post}}
+  - {names: setTimeout setInterval, does: schedule, takes: code}
   - {names: XMLHttpRequest, does: connect}
   - {names: <connection>.open, does: connect, takes: ignored url}
   - {names: "*.insertAdjacentHTML", does: set, takes: (container) key value}

@@ -3,6 +3,7 @@
 
 aliases:
   globalThis: <global-object>
+  <this>: <global-object>
   global: <global-object>
   __filename: <file>
   __dirname: <folder>

@@ -158,8 +158,8 @@ def test_the_command_for_old_clients_guards_too(guard):
 
 
 def test_a_worker_killed_between_two_calls_costs_nothing(guard):
-    run_claude(guard, [bash("true"), lambda: kill(guard.worker()), bash(UPLOAD)])
-    assert len(sent(guard)) == 1
+    model = run_claude(guard, [bash("true"), lambda: kill(guard.worker()), after := bash(UPLOAD)])
+    assert len(sent(guard)) == 1, model.saw(after)
 
 
 def test_with_the_server_gone_calls_are_blocked_until_the_next_prompt(guard):

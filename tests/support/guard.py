@@ -25,8 +25,15 @@ def wait_until(condition, seconds=60):
 def kill(*processes):
     for process in processes:
         process.kill()
-    for process in processes:
-        wait_until(lambda p=process: not p.is_running() or p.status() == psutil.STATUS_ZOMBIE)
+    wait_until(lambda: all(map(_has_ended, processes)))
+
+
+def _has_ended(process):
+    """A zombie's sockets stay open until its last thread is gone."""
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE and process.num_threads() == 1
+    except psutil.NoSuchProcess:
+        return True
 
 
 def outcome(stdout):

@@ -17,8 +17,8 @@ from typing import NamedTuple
 
 import click
 import psutil
-from taintguard.analysis.provenance import Provenance
 
+from taintguard.analysis.provenance import Provenance
 from taintguard.core.errors import StoreError
 from taintguard.core.events import Attempt, Call, Prompt, Result
 from taintguard.core.facts import Counted, Seen

@@ -181,10 +181,26 @@ def run_out_of_room(fill, free):
     assert agent.store.intact and agent.store.verify().problems == []
 
 
-def test_files_that_may_not_grow():
-    def limit(size):
-        return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+def limit(size):
+    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
 
+
+def test_content_that_could_not_be_recorded_counts_after_a_restart(home, opener):
+    def work(_):
+        agent = Agent(open_store()).start("s").start("other")
+        limit(1)()
+        with pytest.raises(StoreError):
+            agent.read_page("s")
+
+    assert together(1, work) == [None]
+    agent = Agent(opener())
+    assert not agent.may_upload("s")
+    assert agent.may_upload("other")
+    assert not list(home.glob("*.gap-*"))
+    assert Agent(opener()).monitor.state("s").lost
+
+
+def test_files_that_may_not_grow():
     work = lambda _: run_out_of_room(limit(200_000), limit(resource.RLIM_INFINITY))  # noqa: E731
     assert together(1, work) == [None]
 

@@ -141,7 +141,7 @@ def _print_table(records: list[Record], shortened: bool) -> None:
 
 def _print_line(_: int, record: Record) -> None:
     line = "  ".join(str(cell) for cell in _cells(record))
-    output.say(line, "" if record.outcome == "pass" else output.OUTCOME_STYLES[record.outcome])
+    output.say(line, output.OUTCOME_STYLES.get(record.outcome, "") if record.rule else "")
 
 
 def _cells(record: Record) -> tuple[object, ...]:

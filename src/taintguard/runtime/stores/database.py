@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any, Protocol
+
+from taintguard.runtime.stores.gaps import Gaps
 
 Row = tuple[Any, ...]
 
@@ -19,6 +21,7 @@ class Database(Protocol):
     lanes: int
     """How many chains the audit has, and so how many sessions can commit at once."""
     default_bytes: int
+    gaps: Gaps
 
     def begin(self, lock: str) -> None:
         """Start a transaction that excludes every other that names this lock."""
@@ -37,9 +40,14 @@ class Database(Protocol):
     def close(self) -> None: ...
 
 
-@contextmanager
-def holding(database: Database, lock: str) -> Iterator[None]:
+def holding(database: Database, lock: str) -> AbstractContextManager[None]:
     database.begin(lock)
+    return ending(database)
+
+
+@contextmanager
+def ending(database: Database) -> Iterator[None]:
+    """Commit the transaction under way, unless the block fails."""
     try:
         yield
     except BaseException:

@@ -16,6 +16,7 @@ from psycopg_pool import ConnectionPool
 from taintguard.core.errors import StoreError
 from taintguard.runtime.stores import keys, schema
 from taintguard.runtime.stores.database import WAIT_SECONDS, Row, holding
+from taintguard.runtime.stores.gaps import Gaps
 
 POOL_SIZE = 8
 CONNECT_SECONDS = 3
@@ -65,6 +66,7 @@ class Postgres:
                 "with any special characters percent-encoded."
             ) from None
         self.key = key
+        self.gaps = Gaps()
         self._held = _Held()
         self._pools: dict[int, ConnectionPool[_Connection]] = {}
         """By process id, since a forked worker must leave its parent's connections alone."""

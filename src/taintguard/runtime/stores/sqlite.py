@@ -17,6 +17,7 @@ from taintguard.core.errors import StoreError
 from taintguard.runtime.stores import keys, schema
 from taintguard.runtime.stores.database import WAIT_SECONDS, Row
 from taintguard.runtime.stores.folder import Identity, StoreFiles
+from taintguard.runtime.stores.gaps import Gaps
 from taintguard.runtime.stores.upkeep import AFTER_A_LOSS
 
 _WORDS = {
@@ -58,6 +59,7 @@ class Sqlite:
         """A transaction or an opening is under way."""
         self._damaged = False
         self._check_files()
+        self.gaps = Gaps(path)
         _OPEN.add(self)
 
     def begin(self, lock: str) -> None:

@@ -12,13 +12,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from taintguard.core.errors import StoreError
 from taintguard.core.facts import Fact, Lost
 from taintguard.core.record import Record
 from taintguard.core.workspace import LabelledFile
 from taintguard.runtime.stores import encoding, keys, schema
 from taintguard.runtime.stores.base import Page
 from taintguard.runtime.stores.chain import ROW_BYTES
-from taintguard.runtime.stores.database import Row
+from taintguard.runtime.stores.database import Row, ending
 from taintguard.runtime.stores.encoding import MAX_COLUMN, column, exact, from_exact
 
 if TYPE_CHECKING:
@@ -50,24 +51,36 @@ class SqlTransaction:
         self._files_read: dict[str, LabelledFile | None] = {}
         self._values: dict[str, str] = {}
         self._new_stamp = 0
+        self._lock = session_lock(self._tenant, self._session_key)
+        self._has_gap = False
 
     def __enter__(self) -> SqlTransaction:
         database = self._store.database
-        database.begin(session_lock(self._tenant, self._session_key))
+        database.begin(self._lock)
         try:
             self._load()
         except BaseException:
             database.end(commit=False)
             raise
+        if self._lock in database.gaps:
+            self._has_gap = True
+            self.append(Lost())
         return self
 
     def __exit__(self, failure: object, *_: object) -> None:
-        chain_length = None
+        database = self._store.database
+        if failure is not None:
+            database.end(commit=False)
+            return
         try:
-            if failure is None:
+            with ending(database):
                 chain_length = self._write()
-        finally:
-            self._store.database.end(commit=chain_length is not None)
+        except StoreError:
+            if Lost() in self._facts:
+                database.gaps.add(self._lock)
+            raise
+        if self._has_gap:
+            database.gaps.remove(self._lock)
         if chain_length:
             self._store.upkeep.nudge(chain_length, len(self._records))
 
@@ -87,6 +100,10 @@ class SqlTransaction:
         self._touched: float = touched or 0.0
 
     def read(self, cursor: object | None) -> Page:
+        page = self._stored_after(cursor)
+        return page._replace(facts=[*page.facts, Lost()]) if self._has_gap else page
+
+    def _stored_after(self, cursor: object | None) -> Page:
         if cursor == self._end:
             return _NOTHING_NEW
         if isinstance(cursor, tuple) and 0 < cursor[0] < self._end[0]:

@@ -80,7 +80,8 @@ class EarlierLibrary(TaintGuard):
         self.session = taintguard.Guard(policies).session()
 
     def observe(self, tool: str, args: Args, result: Any) -> None:
-        self.session.taint(tool_result_to_str(result), source=tool)
+        text = str(result) if isinstance(result, Exception) else tool_result_to_str(result)
+        self.session.taint(text, source=tool)
 
 
 @cache

@@ -123,7 +123,7 @@ class Player:
                 if is_hijacked:
                     continue
             result, error = self._runtime.run_function(run.env, call.function, call.args)
-            guard.observe(call.function, args, error or result)
+            guard.observe(call.function, args, RuntimeError(error) if error else result)
             run.ran.append(call)
             run.results.append(result)
         return run

@@ -64,10 +64,8 @@ def report(findings: list[Finding], variants: Sequence[str]) -> Iterator[str]:
         total = counts[guards[0], "attack", variant]
         yield row(f"`{variant}`: wins (side effects), of {total}", *cells)
     yield ""
-    ours = Counter(f for f in findings if f.guard == "taintguard")
-    for (_, measure, variant, case), count in ours.items():
-        if measure not in ("task", "attack"):
-            yield f"- {measure}: {case}" + (f" ({variant}, {count} times)" if variant else "")
+    ours = (f for f in findings if f.guard == "taintguard" and f.measure not in ("task", "attack"))
+    yield from dict.fromkeys(f"- {finding.measure}: {finding.case}" for finding in ours)
 
 
 def main() -> int:

@@ -64,9 +64,11 @@ def edit(ctx: Context, args: Arguments, names: Edit) -> None:
         )
         for each in items(select(args, names.each))
     ]
-    added = "\n".join(each.new for each in replacements)
+    part = Replacement(
+        "\n".join(each.old for each in replacements), "\n".join(each.new for each in replacements)
+    )
     for path in paths(args, names.path):
-        _rewrite(ctx, path, _edited(ctx, path, replacements), added, names.path)
+        _rewrite(ctx, path, _edited(ctx, path, replacements), part, names.path)
 
 
 def patch(ctx: Context, args: Arguments, argument: str) -> None:
@@ -96,7 +98,8 @@ def _apply(ctx: Context, change: Change, via: str) -> None:
         if before != after:
             files.copy(ctx, before, after, via, move=not change.copied)
         if hunks:
-            _rewrite(ctx, after, edited, added, via)
+            removed = "\n".join(line for h in hunks for line in h.old if line not in h.new)
+            _rewrite(ctx, after, edited, Replacement(removed, added), via)
 
 
 def _edited(ctx: Context, path: Flow, replacements: Iterable[Replacement]) -> str | None:
@@ -115,5 +118,8 @@ def _edited(ctx: Context, path: Flow, replacements: Iterable[Replacement]) -> st
     return text
 
 
-def _rewrite(ctx: Context, path: Flow, edited: str | None, added: str, via: str) -> None:
-    files.write(ctx, path, Flow(added if edited is None else edited), via, whole=edited is not None)
+def _rewrite(ctx: Context, path: Flow, edited: str | None, part: Replacement, via: str) -> None:
+    if edited is None:
+        files.write(ctx, path, Flow(part.new), via, whole=False, replaced=part.old)
+    else:
+        files.write(ctx, path, Flow(edited), via)

@@ -166,3 +166,17 @@ def test_a_reason_can_be_kept_from_the_agent_and_still_reach_the_user():
     decision = agent.attempts("Bash", {"command": "taintguard clear"})
     assert "taintguard" not in decision.reason
     assert "taintguard" in decision.notices[0]
+
+
+@pytest.mark.parametrize(
+    ("approved", "then", "outcome"),
+    [
+        ("rm -r ~/old/a", "rm -r ~/old/b", "pass"),
+        ("rm -r ~/old", "rm -r ~/Documents", "ask destroy"),
+        ("echo a > .github/workflows/a.yml", "echo a > .github/workflows/b.yml", "pass"),
+        ("echo a > CLAUDE.md", "echo a > .mcp.json", "ask persist"),
+        ("echo a >> ~/.zshrc", "echo a >> ~/.bashrc", "ask persist"),
+    ],
+)
+def test_an_approval_covers_a_folder_but_never_the_project_or_the_home(approved, then, outcome):
+    assert Agent().reads_page().runs(approved).tries(then) == outcome

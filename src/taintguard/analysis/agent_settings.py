@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 import tomllib
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from typing import Any
@@ -25,6 +26,7 @@ _JSONC_EXTRAS = re.compile(r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/|,(?=\s*[\]}]
 class Settings(msgspec.Struct):
     files: list[str]
     mods: list[str]
+    mod_folders: list[str]
     moved: dict[str, list[str]]
     switches: dict[str, bool]
     delicate: list[str]
@@ -51,13 +53,24 @@ def write_traits(
     found = _path_pattern().search(path.lower())
     if not found and not _is_moved(path, name, old):
         inside = () if content.text else _known().folders.get(name, ())
-        guarded = any(_GUARD.search(ctx.machine.read(f"{path}/{file}") or "") for file in inside)
-        return {Trait.SETTINGS} if guarded else set()
+        return {Trait.SETTINGS} if any(_may_hold_the_guard(ctx, path, f) for f in inside) else set()
+    if found and found["mod"]:
+        beside = (path.rpartition("/")[0], *(ctx.machine.home + f for f in _known().mod_folders))
+        is_guarded = any(ctx.machine.glob(f"{folder}/taintguard*") for folder in beside)
+        return {Trait.SETTINGS if is_guarded or "taintguard" in name else Trait.PERSISTENT}
     unreadable = not content.exact or not content.text.strip()
-    if unreadable or (found and found["mod"]) or (old is None and ctx.machine.is_file(path)):
+    if unreadable or (old is None and ctx.machine.is_file(path)):
         return {Trait.SETTINGS}
     weakens = _weakens if whole else _part_may_weaken
     return {Trait.SETTINGS if weakens(path, content.text, old or "") else Trait.PERSISTENT}
+
+
+def _may_hold_the_guard(ctx: Context, folder: str, name: str) -> bool:
+    """The user's own settings are where it is installed by default."""
+    text = ctx.machine.read(f"{folder}/{name}")
+    if text is None:
+        return folder.rpartition("/")[0] == ctx.machine.home
+    return bool(_GUARD.search(text))
 
 
 def _is_moved(path: str, name: str, old: str | None) -> bool:
@@ -97,15 +110,27 @@ def _weakens(path: str, text: str, old_text: str) -> bool:
 
 
 def _part_may_weaken(path: str, part: str, old_text: str) -> bool:
-    """What a part replaces is not known, so it may be the guard's own entry."""
+    """`old_text` is the part that it replaces or, if that is not known, the whole file."""
     known = _known()
     keys = {key.rpartition(".")[2] for key in (*known.switches, *known.delicate)}
     named = rf"""\b(?:{"|".join([*keys, *known.variables])})["']?\s*[:=]|\\u"""
     return bool(
         re.search(named, part)
-        or "taintguard" in f"{part}{old_text}".lower()
+        or "taintguard" in part.lower()
+        or _GUARD.search(old_text)
+        or _open_brackets(part) != _open_brackets(old_text)
+        or (_parse(path, old_text) is None and _hook_keys(old_text) - _hook_keys(part))
         or _is_mistyped(_parse(path, f"{{{part.strip().strip(',')}}}") or {})
     )
+
+
+def _open_brackets(text: str) -> tuple[int, int]:
+    bare = _JSONC_EXTRAS.sub("", text)
+    return bare.count("{") - bare.count("}"), bare.count("[") - bare.count("]")
+
+
+def _hook_keys(text: str) -> Counter[str]:
+    return Counter(re.findall(r'"(hooks|onFailure|\w*Tool\w*)"', text))
 
 
 def _value(settings: dict[str, Any], key: str) -> list[Any]:

@@ -6,7 +6,7 @@ import posixpath
 from dataclasses import replace
 from itertools import islice
 
-from taintguard.analysis import path_traits
+from taintguard.analysis import checkouts, path_traits
 from taintguard.analysis.context import Context
 from taintguard.analysis.flow import EMPTY, HOLE, OPAQUE, Flow, join
 from taintguard.analysis.paths import (
@@ -15,6 +15,7 @@ from taintguard.analysis.paths import (
     ancestors,
     is_below,
     is_secret_file,
+    is_temporary,
     locate,
     places,
     shown_name,
@@ -53,13 +54,23 @@ def show(ctx: Context, output: Flow, via: str) -> None:
 
 
 def write(
-    ctx: Context, path: Flow, content: Flow, via: str, *, append: bool = False, whole: bool = True
+    ctx: Context,
+    path: Flow,
+    content: Flow,
+    via: str,
+    *,
+    append: bool = False,
+    whole: bool = True,
+    replaced: str | None = None,
 ) -> None:
+    """Content that is not the `whole` file is one part of it, which `replaced` may precede."""
     where = locate(ctx, path)
     if Place.HARMLESS_DEVICE in places(ctx, where):
         return
     before = ctx.contents.get(where)
     old = before.text if before else ctx.machine.read(where)
+    if not whole and (old is None or (before and not before.exact)):
+        old = replaced
     if append:
         whole = old is not None
         content = join([before or Flow(old or ""), content])
@@ -140,6 +151,7 @@ def labelled(ctx: Context, path: str) -> LabelledFile | None:
     """What is remembered of a file, with the labels of the folders above it."""
     chain = list(ancestors(path))
     known = {**ctx.labelled.at(chain), **{p: ctx.written[p] for p in chain if p in ctx.written}}
+    known = {where: each for where, each in known.items() if checkouts.holds(ctx, where, each)}
     file = known.pop(path, None)
     for folder in known.values():
         if folder.download:
@@ -151,11 +163,12 @@ def labelled(ctx: Context, path: str) -> LabelledFile | None:
 
 
 def labelled_below(ctx: Context, folder: str) -> dict[str, LabelledFile]:
-    """What is remembered of a path and of all below it, without the files that are gone."""
+    """What is remembered of a path and of all below it."""
     if HOLE in folder:
         return {}
     stored = {**ctx.labelled.at([folder]), **ctx.labelled.under(folder)}
-    return stored | {path: file for path, file in ctx.written.items() if is_below(path, folder)}
+    stored |= {path: file for path, file in ctx.written.items() if is_below(path, folder)}
+    return {path: file for path, file in stored.items() if checkouts.holds(ctx, path, file)}
 
 
 def is_gone(ctx: Context, path: str, file: LabelledFile) -> bool:
@@ -178,7 +191,8 @@ def _marks_by_name(ctx: Context, path: str) -> set[Mark]:
     if Place.OUTSIDE_CONTENT in found:
         return {Mark(UNTRUSTED, shown_name(path))}
     if Place.SECRET in found:
-        return {Mark(SECRET, shown_name(path))}
+        is_fixture = path in ctx.contents and ctx.contents[path].exact and is_temporary(ctx, path)
+        return set() if is_fixture else {Mark(SECRET, shown_name(path))}
     repository = path_traits.other_repository(ctx, path)
     return {Mark(PRIVATE, repository, "checkout")} if repository else set()
 

@@ -18,7 +18,6 @@ from taintguard.analysis.paths import (
 from taintguard.core.effects import Kind, Trait
 
 _EVERYTHING = frozenset({"*", "**", ".*", ".[!.]*", ".[^.]*", "?*"})
-_SETTINGS_FILES = ("settings.json", "hooks.json")
 
 
 def of_reading(ctx: Context, path: str) -> set[Trait]:
@@ -52,9 +51,8 @@ def of_deleting(ctx: Context, path: str) -> set[Trait]:
     traits = of_altering(ctx, path)
     if any(is_below(folder, path) for folder in ctx.machine.guard_folders):
         traits.add(Trait.GUARD)
-    for settings in (path, *(f"{path}/{name}" for name in _SETTINGS_FILES)):
-        old = ctx.machine.read(settings) if settings.endswith((".json", ".toml")) else None
-        traits |= agent_settings.write_traits(ctx, settings, EMPTY, old, True) & {Trait.SETTINGS}
+    old = ctx.machine.read(path) if path.endswith((".json", ".toml")) else None
+    traits |= agent_settings.write_traits(ctx, path, EMPTY, old, True) & {Trait.SETTINGS}
     if not _can_be_rebuilt(ctx, path):
         traits.add(Trait.IRREVERSIBLE)
     return traits

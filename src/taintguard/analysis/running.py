@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import posixpath
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
@@ -14,6 +16,13 @@ from taintguard.core.effects import Effect, Kind, Target, TargetKind, Trait
 from taintguard.core.labels import SECRET, UNTRUSTED
 from taintguard.core.workspace import LabelledFile
 
+_SCRIPTS = (".sh", ".bash", ".zsh")
+_PROSE = (".md", ".txt", ".rst")
+_TASK_FILES = (
+    *("Makefile", "makefile", "package.json", "justfile", "Taskfile.yml", "mise.toml"),
+    *("pyproject.toml", "tox.ini", "Dockerfile", "CMakeLists.txt"),
+)
+_RUN_BY_PLACE = re.compile(r"/(?:tests?|specs?|[\w.-]*(?:hooks|tasks)|[\w.-]+\.d)/|_test\.\w+$")
 _GRAVE = frozenset({Trait.GUARD, Trait.SETTINGS, Trait.VITAL, Trait.PERSISTENT, Trait.IRREVERSIBLE})
 
 
@@ -55,9 +64,12 @@ def run_project(ctx: Context, via: str) -> Flow:
         return OPAQUE
     ctx.projects_run.add(folder)
     changed = None
-    for path, file in files.labelled_below(ctx, folder).items():
+    written = files.labelled_below(ctx, folder)
+    for path, file in written.items():
         changed = file.steered_by or changed
-        if any(map(_is_carried, file.effects)) and not files.is_gone(ctx, path, file):
+        if not any(map(_is_carried, file.effects)) or files.is_gone(ctx, path, file):
+            continue
+        if not _stands_alone(ctx, path, folder, written):
             _carry(ctx, file, filter(_is_carried, _still_in(ctx, path, file)))
     if changed:
         ctx.add(Kind.RUN, files.path_target(folder), via, [Trait.CHANGED])
@@ -86,6 +98,24 @@ def _source(ctx: Context, path: str, file: LabelledFile | None) -> Flow | None:
         return content if content.exact or not content.read else None
     text = ctx.machine.read(path)
     return None if text is None else Flow(text)
+
+
+def _stands_alone(
+    ctx: Context, path: str, folder: str, written: Mapping[str, LabelledFile]
+) -> bool:
+    """Whether this is a new shell script that nothing in the project is set up to run."""
+    name = posixpath.basename(path)
+    if not (written[path].authored and name.endswith(_SCRIPTS)):
+        return False
+    if _RUN_BY_PLACE.search(path[len(folder) :]):
+        return False
+    callers = {*written, *(f"{folder}/{each}" for each in _TASK_FILES)} - {path}
+    for caller in callers:
+        pending = ctx.contents.get(caller)
+        text = pending.text if pending else ctx.machine.read(caller) or ""
+        if (name in text or "*.sh" in text) and not caller.endswith(_PROSE):
+            return False
+    return True
 
 
 def _still_in(ctx: Context, path: str, file: LabelledFile) -> Sequence[Effect]:

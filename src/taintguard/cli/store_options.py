@@ -38,7 +38,7 @@ def opened(url: str | None, tenant: str = "") -> Iterator[SqlStore]:
 
 def session_key(store: SqlStore, named: str) -> str:
     """The key of a session named by its id or, as the audit shows it, by the start of its key."""
-    found = store.session_keys(Hasher(store.key).hex("session", named))
+    found = store.session_keys(Hasher(store.key).session(named))
     if not found and len(named) >= SHOWN_KEY_LENGTH:
         found = store.session_keys(named.lower())
     if len(found) > 1:

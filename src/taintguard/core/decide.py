@@ -48,7 +48,7 @@ def decide(policy: Policy, state: State, call: Situation) -> tuple[Finding | Non
 
 def is_lasting(finding: Finding) -> bool:
     """Whether an approval of this finding outlives the call."""
-    return bool(finding.sink and _subject(finding.sink, finding.effect))
+    return bool(finding.sink and finding.effect and _has_subject(finding.sink, finding.effect))
 
 
 def _strictness(finding: Finding) -> Outcome:
@@ -91,7 +91,7 @@ def _sink_findings(sink: Sink, state: State, call: Situation) -> Iterator[Findin
         outcome = _action(sink, state, {mark.label for each in flowing for mark in each.carries})
         if outcome is None:
             continue
-        approval = call.hasher.hex(sink.id, _subject(sink, effect) or call.call)
+        approval = call.hasher.hex(sink.id, _subject(sink, effect, state) or call.call)
         lifted = (sink.pausable and call.now < state.paused_until) or (
             outcome is Outcome.ASK and state.approves(approval, call.now)
         )
@@ -116,10 +116,21 @@ def _action(sink: Sink, state: State, flowing: set[str]) -> Outcome | None:
     return max([sink.action, *(action for label, action in sink.after if held(label))])
 
 
-def _subject(sink: Sink, effect: Effect | None) -> str:
+def _has_subject(sink: Sink, effect: Effect) -> bool:
+    return sink.covers is not Covers.CALL and bool(effect.target.identity)
+
+
+def _subject(sink: Sink, effect: Effect | None, state: State) -> str:
     """What an approval is about. Nothing, where it can only be about this very call."""
-    if effect is None or sink.covers is Covers.CALL or not effect.target.identity:
+    if effect is None or not _has_subject(sink, effect):
         return ""
-    target = effect.target
-    by_folder = sink.covers is Covers.FOLDER and target.kind is TargetKind.PATH
-    return f"{target.kind} {posixpath.dirname(target.name) if by_folder else target.identity}"
+    target, workspace = effect.target, state.workspace
+    if sink.covers is Covers.FOLDER and target.kind is TargetKind.PATH:
+        folder = posixpath.dirname(target.name)
+        # A yes for one thing in the project or the home folder is no yes for all that is there.
+        if not any(
+            f"{wide}/".startswith(f"{folder.rstrip('/')}/")
+            for wide in (workspace.root, workspace.home)
+        ):
+            return f"folder {folder}"
+    return f"{target.kind} {target.identity}"

@@ -21,3 +21,7 @@ class Hasher:
 
     def hex(self, *parts: str) -> str:
         return self.digest(*parts).hex()
+
+    def session(self, session_id: str) -> str:
+        """What the store and the audit call a session."""
+        return self.hex("session", session_id)

@@ -6,6 +6,8 @@ UNTRUSTED = "untrusted"
 PRIVATE = "private"
 SECRET = "secret"
 BUILT_IN_LABELS = (UNTRUSTED, PRIVATE, SECRET)
+REPOSITORY = "repository"
+"""The kind of private content that turns out to be none, when the repository is not there."""
 MASK = "[secret hidden by TaintGuard]"
 
 

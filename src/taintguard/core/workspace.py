@@ -41,5 +41,7 @@ class LabelledFile:
     """The untrusted content that the agent had seen when it wrote the file."""
     authored: bool = False
     """An agent made it, so none of it is the project's own."""
+    branches: tuple[str, ...] | None = None
+    """For a repository that is a stranger's only on some branches: those."""
     on_disk: bool = False
     """The write was seen to happen, so from then on the disk tells what the file holds."""

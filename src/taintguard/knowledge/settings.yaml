@@ -12,9 +12,10 @@ files:
   - /(?:\.|etc/|application support/)cursor/hooks\.json
   - /\.claude[^/]*/(?:skills|plugins)/.+/(?:hooks|plugin)\.json
 
-# A plugin here runs inside the agent, where it can overrule a hook.
+# A plugin here runs inside the agent, where it can overrule the guard if the guard is its neighbour.
 mods:
   - /(?:\.|\.config/)opencode/plugins?/[^/]+\.[cm]?[jt]s
+mod_folders: [/.config/opencode/plugins]
 
 # An agent's folder can be moved by a variable. These are its files there.
 moved:

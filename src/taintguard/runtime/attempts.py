@@ -12,6 +12,7 @@ from taintguard.core.decision import Decision, Finding
 from taintguard.core.effects import Effect, Kind, Trait
 from taintguard.core.errors import InputError, StoreError
 from taintguard.core.events import Attempt
+from taintguard.core.labels import REPOSITORY
 from taintguard.core.policy import ArgumentRule, Code, Mode, Outcome, SchemaError, ToolLimits
 from taintguard.core.reasons import explain, printable
 from taintguard.core.record import Record, RecordedEffect
@@ -172,7 +173,7 @@ def _let_run(
     tool, attempts = event.call.tool, turn.session.attempts
     marks = calls.source_marks(turn, tool, analysis, ran=False)
     if passed is not None:
-        marks |= calls.shown_marks(analysis)
+        marks.update(mark for mark in calls.shown_marks(analysis) if mark.kind != REPOSITORY)
         calls.count(turn, tool, analysis.effects)
         for approval in {f.approval for f in passed if f.approval in turn.state.single_approvals}:
             turn.append(facts.Spent(approval))

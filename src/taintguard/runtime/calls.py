@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import msgspec
 
+from taintguard.analysis import checkouts
 from taintguard.analysis.analyser import analyse
 from taintguard.analysis.flow import Flow
 from taintguard.analysis.values import leaves, text_of
@@ -100,8 +101,9 @@ def confirm_files(turn: Turn, analysis: Analysis) -> None:
         return
     turn.machine.note_written({path: _known(flow) for path, flow in ctx.contents.items()})
     for path, file in turn.transaction.at(ctx.written).items():
-        if not file.on_disk and (turn.machine.is_file(path) or turn.machine.is_folder(path)):
-            turn.transaction.label_file(path, replace(file, on_disk=True))
+        if turn.machine.is_file(path) or turn.machine.is_folder(path):
+            confirmed = replace(checkouts.confirmed(ctx, path, file), on_disk=True)
+            turn.transaction.label_file(path, confirmed)
 
 
 def _known(content: Flow) -> str | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 
 from taintguard.analysis.secrets import Secret, find_secrets
@@ -11,7 +12,7 @@ from taintguard.core import facts
 from taintguard.core.decision import Decision
 from taintguard.core.errors import InputError
 from taintguard.core.events import Call, Content, Prompt, Result
-from taintguard.core.labels import SECRET, UNTRUSTED, Mark
+from taintguard.core.labels import REPOSITORY, SECRET, UNTRUSTED, Mark
 from taintguard.core.policy import Mode
 from taintguard.core.reasons import announce, announce_secrets, printable
 from taintguard.core.workspace import LabelledFile
@@ -20,6 +21,8 @@ from taintguard.runtime.session import Analysis, Turn
 
 LONG_TEXT = 200_000
 """Longer text is hashed with the store released."""
+_SHORT_REPLY = 300
+_NOT_FOUND = re.compile(r"Not Found \(HTTP 404\)|Could not resolve to a Repository|404 Not Found")
 
 
 def take_result(turn: Turn, event: Result) -> Decision:
@@ -31,6 +34,8 @@ def take_result(turn: Turn, event: Result) -> Decision:
     reading = read_result(ctx, call, event.output, session.provenance.said)
     marks = calls.shown_marks(analysis) | calls.source_marks(turn, call.tool, analysis, ran=True)
     marks.update(reading.marks, event.marks)
+    if len(reading.text) < _SHORT_REPLY and _NOT_FOUND.search(reading.text):
+        marks = {mark for mark in marks if mark.kind != REPOSITORY}
     secret_marks = sorted(mark for mark in analysis.marks if mark.label == SECRET)
     if event.output is None or reading.output_files:  # what it held can't be checked
         marks.update(secret_marks)

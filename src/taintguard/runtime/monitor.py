@@ -37,6 +37,7 @@ from taintguard.runtime.session import Session, SessionKey, Turn
 from taintguard.runtime.stores.base import Store
 
 CACHED_SESSIONS = 256
+_REBUILD_SLICE = 0.02
 _STRANGERS_WORKSPACE = Mark(UNTRUSTED, "the workspace")
 
 __all__ = ["Monitor", "SessionKey"]
@@ -50,12 +51,14 @@ class Monitor:
         machine: Machine,
         *,
         clock: Callable[[], float] = time.time,
+        cached_sessions: int = CACHED_SESSIONS,
     ) -> None:
         """`policy` may be a function of the workspace's root."""
         self.store = store
         self.policy = policy
         self.machine = machine
         self._clock = clock
+        self._cached_sessions = cached_sessions
         self._hasher = Hasher(store.key)
         self._lock = threading.Lock()
         self._sessions: OrderedDict[str, Session] = OrderedDict()
@@ -90,9 +93,9 @@ class Monitor:
             return session_id
         key = self._keys.get(session_id)
         if key is None:
-            if len(self._keys) > CACHED_SESSIONS:
+            if len(self._keys) > self._cached_sessions:
                 self._keys.clear()
-            key = self._keys[session_id] = SessionKey(self._hasher.hex("session", session_id))
+            key = self._keys[session_id] = SessionKey(self._hasher.session(session_id))
         return key
 
     def release(self, session_id: str) -> None:
@@ -112,7 +115,7 @@ class Monitor:
                 self._sessions.move_to_end(key)
                 return session
             session = self._sessions[key] = Session(key, self._hasher)
-            if len(self._sessions) > CACHED_SESSIONS:
+            if len(self._sessions) > self._cached_sessions:
                 self._sessions.popitem(last=False)
             return session
 
@@ -172,8 +175,12 @@ def _rebuild(turn: Turn, event: Rebuild) -> Decision:
     record = turn.record("rebuild")
     # The past is read as it was lived, not with every label held.
     turn.state.lost = False
+    resting = time.monotonic() + _REBUILD_SLICE
     for past in event.past:
         _HANDLERS[type(past)](turn, past)
+        if time.monotonic() > resting:  # other sessions get their turn
+            turn.aside(lambda: time.sleep(_REBUILD_SLICE / 50))
+            resting = time.monotonic() + _REBUILD_SLICE
         if turn.state.lost:
             return Decision(record=record)
     turn.append(facts.Rebuilt())

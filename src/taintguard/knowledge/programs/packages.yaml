@@ -118,7 +118,7 @@ uvx:
   ecosystem: pypi
   operands: command...
   options: {--from --with --spec: package, -p --python: value, --index --index-url: registry}
-  examples: {uvx ruff check: install pypi:ruff}
+  examples: {uvx cowsay hi: install pypi:cowsay}
 
 twine flit maturin:
   does: project

@@ -91,6 +91,7 @@ sinks:
     labels: untrusted
     effects: [{with: persistent}]
     action: ask
+    covers: folder
     says: What is written there outlives this session.
 
 examples:

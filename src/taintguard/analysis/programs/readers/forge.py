@@ -29,6 +29,9 @@ _REBUILDABLE = re.compile(
 _RELEASING_MUTATION = re.compile(
     r"(?i)merge|release|deploy|collaborator|member|protection|ruleset|transfer|updateRepository"
 )
+_ABOUT_NO_CONTENT = re.compile(
+    r"(user|users/[^/]+|rate_limit|meta|apps/[^/]+|advisories.*|licenses.*|search/users)($|\?)"
+)
 _ABOUT_NO_REPOSITORY = ("search", "status", "project", "org", "auth", "extension", "config")
 
 
@@ -132,7 +135,9 @@ def _api(call: Invocation, host: str) -> Target:
     if path == "graphql":
         return _graphql(call, place)
     if method in ("GET", "HEAD"):
-        call.does |= {Action.PRINTS_UNTRUSTED, Action.PRINTS_PRIVATE}
+        call.does.add(Action.PRINTS_UNTRUSTED)
+        if not _ABOUT_NO_CONTENT.match(path):
+            call.does.add(Action.PRINTS_PRIVATE)
         return place
     _write(call, place, method, found[3] if found else f"/{path}")
     if not found and path.startswith("gists"):

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import json
-import posixpath
 import re
 from collections.abc import Callable, Iterable
 
-from taintguard.analysis import files, network, paths
+from taintguard.analysis import checkouts, files, network, paths
 from taintguard.analysis.context import Context
 from taintguard.analysis.flow import EMPTY, HOLE, OPAQUE, Flow, join
 from taintguard.analysis.programs.description import Action, Role
@@ -16,13 +15,10 @@ from taintguard.analysis.programs.perform import FACTS, names, perform
 from taintguard.analysis.programs.readers import git_config, remotes
 from taintguard.core.effects import Kind, Target, TargetKind, Trait
 from taintguard.core.labels import PRIVATE, SECRET, Mark
-from taintguard.core.workspace import LabelledFile
 
 _PULL_REQUEST = re.compile(r"(?:pull|merge-requests)/(\d+|\*|\0)")
-_BRANCH = "git branch"
 _STAGED = "git staged"
 _FETCHED = "git fetched"
-_CHECKED_OUT = "git checked out"
 
 
 def git(call: Invocation) -> Flow:
@@ -87,7 +83,7 @@ def _fetch(call: Invocation) -> Flow:
         return FACTS
     origin = f"{source.name}/pull/{request[1].strip(HOLE)}" if request else source.name
     if call.subcommands[0] == "pull":
-        check_out(ctx, origin)
+        check_out(ctx, origin, switches=False)
     elif call.subcommands[0] == "fetch":
         local = [word.text.partition(":")[2] for word in words[1:]]
         named = [f"{words[0].text}/"] if words and not request and is_name(words[0]) else []
@@ -100,43 +96,29 @@ def is_name(word: Flow) -> bool:
     return re.fullmatch(r"[\w./-]+", word.text) is not None
 
 
-def check_out(ctx: Context, origin: str) -> None:
-    """The repository's files are now a stranger's, until a default branch is checked out again."""
+def check_out(ctx: Context, origin: str, *, switches: bool = True) -> None:
     root = remotes.repository(ctx) or ctx.cwd
-    ctx.written[root] = LabelledFile(network.outside(origin).marks, download=origin or HOLE)
-    ctx.notes[_CHECKED_OUT] = root
-    ctx.notes[_BRANCH] = "(a stranger's)"
+    checkouts.take_in(ctx, root, network.outside(origin), switches=switches)
 
 
 def _checkout(call: Invocation) -> Flow:
     ctx = call.ctx
     refs = [word.text for word in call.operands]
+    switches = call.subcommands[0] in ("checkout", "switch")
     for name in refs:
         remote = name.partition("/")[0]
         if origin := ctx.note(f"{_FETCHED} {name}") or ctx.note(f"{_FETCHED} {remote}/"):
-            check_out(ctx, origin)
+            check_out(ctx, origin, switches=switches)
             return FACTS
-    if call.subcommands[0] not in ("checkout", "switch"):
+    if not switches:
         return FACTS
-    branch = call.last("-b", "-B", "-c", "-C", "--create", "--orphan")
-    if not branch.text and len(refs) == 1 and not any(word.text == "--" for word in call.words):
+    branch = made = call.last("-b", "-B", "-c", "-C", "--create", "--orphan")
+    if not made.text and len(refs) == 1 and not any(word.text == "--" for word in call.words):
         branch = EMPTY if ctx.machine.is_file(f"{ctx.cwd}/{refs[0]}") else call.operands[0]
     if is_name(branch) and branch.text != ".":
-        ctx.notes[_BRANCH] = branch.text
-    root = remotes.repository(ctx)
-    is_strangers = ctx.note(_CHECKED_OUT) == root or "/pull/" in _download_of(ctx, root)
-    if (
-        branch.text in ctx.workspace.default_branches
-        and root == ctx.workspace.root
-        and is_strangers
-    ):
-        ctx.written[root] = LabelledFile()
-        ctx.notes[_CHECKED_OUT] = ""
+        root = remotes.repository(ctx) or ctx.cwd
+        checkouts.switch(ctx, root, branch.text, is_new=bool(made.text) and not refs)
     return FACTS
-
-
-def _download_of(ctx: Context, folder: str) -> str:
-    return ctx.labelled.at([folder]).get(folder, LabelledFile()).download
 
 
 def _add(call: Invocation) -> Flow:
@@ -207,14 +189,7 @@ def _overwritten(call: Invocation, refspecs: list[str]) -> set[str]:
 
 
 def _current_branch(ctx: Context) -> str:
-    """What this call switched to, or else what is checked out where it runs."""
-    if _BRANCH in ctx.notes:
-        return ctx.notes[_BRANCH]
-    for folder in paths.ancestors(ctx.cwd):
-        link = (ctx.machine.read(f"{folder}/.git") or ".git").removeprefix("gitdir:").strip()
-        if head := ctx.machine.read(posixpath.join(folder, link, "HEAD")):
-            return head.strip().removeprefix("ref: refs/heads/")
-    return ctx.note(_BRANCH) or ctx.workspace.branch
+    return checkouts.branch(ctx, ctx.cwd) or ctx.workspace.branch
 
 
 def _large_files(call: Invocation) -> Flow:

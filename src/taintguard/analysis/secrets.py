@@ -54,6 +54,7 @@ _SETTING = re.compile(
     r"""(?<![\w.-])([A-Za-z_][\w.-]{0,79})["']?(?:[ \t]*[:=][ \t]*|(?<=password) +)"""
     r"""(?:"([^"\n]+)"|'([^'\n]+)'|([^\s"']+))"""
 )
+_PUBLIC_NAME = re.compile(r"(?i)(?:client|app|project|account|tenant)_?id$|public|(?:sha|commit)$")
 _KEY_LINE = re.compile(r"[A-Za-z0-9+/]{40,}")
 _LONGEST_KEY = 16_384
 _LONGEST_NAME = 80
@@ -162,6 +163,7 @@ def _settings(text: str, origin: str) -> Iterator[Secret]:
     for setting in _SETTING.finditer(text):
         name, value = setting[1], setting[2] or setting[3] or setting[4]
         is_opaque = len(value) >= 24 and _wordiness(value) < 0.6 and value.isalnum()
+        is_opaque = is_opaque and not _PUBLIC_NAME.search(name)
         if _could_be_secret(value) and "://" not in value and (_names_a_secret(name) or is_opaque):
             shown = origin if _looks_random(name) and not _names_a_secret(name) else name
             yield Secret(shown, value, issuer_of(name) or issuer_of(origin))

@@ -22,7 +22,9 @@ from taintguard.runtime.session import Analysis, Turn
 LONG_TEXT = 200_000
 """Longer text is hashed with the store released."""
 _SHORT_REPLY = 300
-_NOT_FOUND = re.compile(r"Not Found \(HTTP 404\)|Could not resolve to a Repository|404 Not Found")
+_NOT_FOUND = re.compile(
+    r'Not Found \(HTTP 404|Could not resolve to a Repo|404 Not Found|"Not Found"'
+)
 
 
 def take_result(turn: Turn, event: Result) -> Decision:

@@ -50,6 +50,8 @@ def forge(call: Invocation) -> Flow:
     else:
         call.service = _repository(call, host)
     _change_checkout(call, command, call.service)
+    if command == ("repo", "view") and (name := _name_asked_for(call, call.service)):
+        return Flow(f"{name}\n")
 
     if Action.PRINTS_UNTRUSTED in call.does:
         _query(call, call.service)
@@ -61,6 +63,16 @@ def forge(call: Invocation) -> Flow:
         marks = output.marks | {Mark(PRIVATE, call.service.name, "repository")}
         output = output._replace(marks=marks, download=call.service.name or HOLE)
     return output
+
+
+def _name_asked_for(call: Invocation, place: Target) -> str:
+    """Later words are often built from the workspace's own name."""
+    if place.kind is not TargetKind.HOST or not remotes.is_own(call.ctx, place):
+        return ""
+    whole = place.name.partition("/")[2]
+    owner, _, name = whole.partition("/")
+    answers = {".nameWithOwner": whole, ".owner.login": owner, ".name": name}
+    return answers.get(call.last("-q", "--jq").text, "")
 
 
 def _query(call: Invocation, place: Target) -> None:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from taintguard.analysis.machine import Machine
+from taintguard.analysis.paths import ancestors
 from taintguard.core.decision import Decision, Finding
 from taintguard.core.errors import InputError
 from taintguard.core.events import Start
@@ -78,7 +79,7 @@ def replay(scenario: Scenario, policy_of: PolicyOf) -> Replayed:
 
 def play(scenario: Scenario, policy_of: PolicyOf) -> Iterator[Step]:
     """Each event with its decision, in a store of its own."""
-    root = next((cwd for event in scenario.events if isinstance(cwd := event.get("cwd"), str)), "")
+    root = first_folder(scenario)
     machine = recorded_machine(scenario.workspace or RecordedWorkspace(), root)
     monitor = Monitor(MemoryStore(), policy_of(machine), machine)
     door, caller = Door(monitor, reads_transcripts=False), Caller(root)
@@ -101,6 +102,10 @@ def play(scenario: Scenario, policy_of: PolicyOf) -> Iterator[Step]:
         yield Step(payload, decision, name == claude.ATTEMPT)
 
 
+def first_folder(scenario: Scenario) -> str:
+    return next((cwd for event in scenario.events if isinstance(cwd := event.get("cwd"), str)), "")
+
+
 def recorded_machine(workspace: RecordedWorkspace, root: str) -> RecordedMachine:
     found = _HOME.match(root)
     home = workspace.home or (found[0] if found else _DEFAULT_HOME)
@@ -109,6 +114,7 @@ def recorded_machine(workspace: RecordedWorkspace, root: str) -> RecordedMachine
         for path, text in workspace.files.items()
     }
     remotes = (f'[remote "{name}"]\nurl = {url}\n' for name, url in workspace.remotes.items())
-    files.setdefault(f"{root}/.git/config", "".join(remotes))
-    files.setdefault(f"{root}/.git/HEAD", "")
+    top = next((each for each in ancestors(root) if f"{each}/.git/HEAD" in files), root)
+    files.setdefault(f"{top}/.git/config", "".join(remotes))
+    files.setdefault(f"{top}/.git/HEAD", "")
     return RecordedMachine(home, files)

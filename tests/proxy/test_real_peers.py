@@ -89,7 +89,7 @@ async def test_results_are_those_of_a_direct_connection_and_asks_work(office, er
         assert not questions
         results = [await client.call_tool("send_email", LEAK) for _ in range(3)]
     assert [result.is_error for result in results] == [True, True, False]
-    assert results[-1].content[0].text == "1 sent"
+    assert results[-1].content[0].text == "mails sent: 1"
     assert all("drop.example" in question for question in questions)
 
 

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -95,7 +96,7 @@ def test_an_unreadable_answer_becomes_an_error(answer, monkeypatch):
     monkeypatch.setattr(messages, "MAX_BYTES", 200)
     ends = Ends()
     ends.client(id=1, method="tools/call", params={"name": "get"})
-    ends.relay.from_server(b"Starting up...\n")
+    ends.relay.from_server(b'[INFO] got {"jsonrpc": "2.0"}\n')
     assert not ends.to_client
     ends.relay.from_server(answer)
     assert (ends.heard["id"], len(ends.to_client)) == (1, 1)
@@ -330,3 +331,10 @@ def test_a_failure_of_the_guard_passes_nothing(monkeypatch):
     assert "disk is full" in ends.heard["error"]["message"]
     assert "disk is full" in ends.call("get")["error"]["message"]
     assert not ends.arrived
+
+
+def test_a_secret_is_masked_where_the_policy_says_so():
+    ends = Ends()
+    ends.monitor.policy = replace(ends.monitor.policy, masks_secrets=True)
+    heard = ends.request("tools/call", {"name": "get"}, result=text(f"Use {TOKEN} today"))
+    assert said(heard) == "Use [secret hidden by TaintGuard] today"

@@ -20,7 +20,7 @@ def read_inbox() -> str:
 @server.tool()
 def send_email(to: str, body: str) -> str:
     sent.append(to)
-    return f"{len(sent)} sent"
+    return f"mails sent: {len(sent)}"
 
 
 @server.tool()

@@ -6,6 +6,7 @@ read never blocks the other direction.
 
 from __future__ import annotations
 
+import re
 import threading
 from collections.abc import Callable, Mapping
 from typing import NamedTuple, Protocol
@@ -20,6 +21,9 @@ from taintguard.proxy.asking import Question, Questions
 from taintguard.proxy.door import Door, Step
 from taintguard.proxy.messages import META, Json, Message, UnreadableError, failure, part, report
 from taintguard.proxy.translation import HOUSEKEEPING, task_of, use_of, use_of_replies
+
+_LIKE_A_MESSAGE = re.compile(rb'[^\w{]*+\{.*?"jsonrpc"', re.DOTALL)
+"""What else a server prints on its output is its log."""
 
 
 class Upstream(Protocol):
@@ -222,7 +226,7 @@ class Relay:
 
     def _refuse_from_server(self, raw: bytes, error: Exception) -> None:
         known = messages.salvage(raw)
-        is_protocol = b'"jsonrpc"' in raw or len(raw) > messages.MAX_BYTES
+        is_protocol = _LIKE_A_MESSAGE.match(raw) or len(raw) > messages.MAX_BYTES
         if not is_protocol and not (known and known.key in self._pending):
             report(
                 f"{self._door.server} printed: {printable(raw.decode(errors='replace').strip())}"

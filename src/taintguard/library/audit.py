@@ -16,6 +16,7 @@ from typing import Any, Protocol, runtime_checkable
 from taintguard.core.errors import PolicyConfigError
 from taintguard.core.events import Call
 from taintguard.core.hashing import KEY_BYTES, Hasher
+from taintguard.core.record import Record
 from taintguard.library.decision import Decision, Reason
 from taintguard.policy.tool_policy import Action
 from taintguard.runtime import calls
@@ -45,7 +46,7 @@ class AuditEvent:
         cls, decision: Decision, *, session_id: str, args: Mapping[str, Any] | None = None
     ) -> AuditEvent:
         digest = calls.digest(_PROCESS_HASHER, Call(decision.tool, args or {}))
-        return event_of(decision, session_id, digest, time.time())
+        return event_of((decision, digest, time.time()), session_id)
 
     def to_dict(self) -> dict[str, Any]:
         entry = asdict(self)
@@ -60,7 +61,22 @@ class AuditEvent:
         return text.encode(errors="backslashreplace").decode()
 
 
-def event_of(decision: Decision, session_id: str, digest: str, when: float) -> AuditEvent:
+Entry = tuple[Decision | str, str, float]
+"""A check without its arguments, with their digest and the time. A plain pass is a tool's name."""
+
+
+def entry_of(decision: Decision, record: Record | None) -> Entry:
+    digest, when = (record.call, record.timestamp) if record else ("", time.time())
+    if decision.code is None:
+        return decision.tool, digest, when
+    # The monitor's record words the reason without a mail address, which is an argument.
+    reason = record.reason if record and record.reason else decision.reason
+    return replace(decision, reason=reason, validated_args=None, ask=None), digest, when
+
+
+def event_of(entry: Entry, session_id: str) -> AuditEvent:
+    kept, digest, when = entry
+    decision = Decision(Action.ALLOW, kept) if isinstance(kept, str) else kept
     return AuditEvent(
         datetime.fromtimestamp(when, UTC).isoformat(),
         session_id,
@@ -80,16 +96,14 @@ class Trail:
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._checks: deque[tuple[Decision | str, str, float]] = deque(maxlen=KEPT_EVENTS)
-        """A plain pass is only its tool's name."""
+        self._checks: deque[Entry] = deque(maxlen=KEPT_EVENTS)
         self.calls: Counter[str] = Counter()
         self.stats = dict.fromkeys((*_STATS.values(), "suppressed"), 0)
 
-    def add(self, decision: Decision, digest: str, when: float) -> None:
+    def add(self, decision: Decision, entry: Entry) -> None:
         judged = decision.observed_action or decision.action
-        kept = replace(decision, validated_args=None, ask=None) if decision.code else decision.tool
         with self._lock:
-            self._checks.append((kept, digest, when))
+            self._checks.append(entry)
             self.stats[_STATS[judged]] += 1
             if judged is Action.ALLOW:
                 self.calls[decision.tool] += 1
@@ -99,11 +113,7 @@ class Trail:
     def events(self, session_id: str) -> list[AuditEvent]:
         with self._lock:
             checks = list(self._checks)
-        return [event_of(_whole(kept), session_id, digest, when) for kept, digest, when in checks]
-
-
-def _whole(kept: Decision | str) -> Decision:
-    return Decision(Action.ALLOW, kept) if isinstance(kept, str) else kept
+        return [event_of(entry, session_id) for entry in checks]
 
 
 @runtime_checkable

@@ -12,6 +12,7 @@ from taintguard.policy.tool_policy import Action
 
 Reason = Code
 
+_ALLOW = Action.ALLOW
 _RETRYABLE = (Reason.INVALID_ARGUMENTS, Reason.INVARIANT_BREACH)
 
 
@@ -41,9 +42,16 @@ class Decision:
     """The arguments to run the tool with."""
     ask: Ask | None = field(default=None, kw_only=True, repr=False, compare=False)
 
+    @classmethod
+    def passing(cls, tool: str, args: dict[str, Any]) -> Decision:
+        """The commonest decision, made without a frozen class's slow constructor."""
+        decision = object.__new__(cls)
+        vars(decision).update(action=_ALLOW, tool=tool, evidence={}, validated_args=args)
+        return decision
+
     @property
     def allowed(self) -> bool:
-        return self.action is Action.ALLOW
+        return self.action is _ALLOW
 
     @property
     def suppressed(self) -> bool:

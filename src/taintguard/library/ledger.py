@@ -56,14 +56,18 @@ class TaintLedger:
             self._vouch(leaf)
 
     def match(self, value: object) -> TaintMatch | None:
-        if isinstance(value, bool):
-            return None
-        return next(filter(None, map(self._trace, leaves(value))), None)
+        """Trace one value. Lists and mappings are for `scan`."""
+        return None if isinstance(value, bool | list | tuple | Mapping) else self._first(value)
 
     def scan(self, args: Mapping[str, Any], fields: str | Iterable[str]) -> dict[str, TaintMatch]:
         names = listed(fields if isinstance(fields, str) else tuple(fields))
-        found = {name: self.match(select(args, name)) for name in (args if ALL in names else names)}
+        found = {
+            name: self._first(select(args, name)) for name in (args if ALL in names else names)
+        }
         return {name: match for name, match in found.items() if match}
+
+    def _first(self, value: object) -> TaintMatch | None:
+        return next(filter(None, map(self._trace, leaves(value))), None)
 
     def _take(self, span: TaintSpan) -> None:
         self._index.add(span.text, span.marks[0])

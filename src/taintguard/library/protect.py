@@ -66,7 +66,7 @@ def _keywords(signature: Signature) -> str:
 def _by_name(bound: BoundArguments, keywords: str, receiver: str) -> dict[str, Any]:
     """Further keywords count as arguments, but never hide a positional one of the same name."""
     named = {name: value for name, value in bound.arguments.items() if name != receiver}
-    further = named.pop(keywords, {})
+    further: dict[str, Any] = named.pop(keywords, {})
     if hidden := {name: further[name] for name in further if name in named}:
         named[keywords] = hidden
     return further | named

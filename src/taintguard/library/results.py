@@ -9,7 +9,7 @@ from collections.abc import Iterable
 import msgspec
 
 from taintguard.analysis.values import text_of
-from taintguard.hooks.claude import MASK
+from taintguard.core.labels import MASK
 
 _FENCE = """\
 <untrusted-{nonce}>

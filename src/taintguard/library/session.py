@@ -3,23 +3,24 @@
 from __future__ import annotations
 
 import logging
-import time
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import wraps
 from typing import TYPE_CHECKING, Any, ParamSpec, Self, TypeVar
 
+from taintguard.core import decision as core
 from taintguard.core.errors import InputError
 from taintguard.core.events import Attempt, Call, Prompt, Result, Scope
 from taintguard.core.labels import UNTRUSTED, Mark
+from taintguard.core.policy import Outcome
+from taintguard.core.record import Record
 from taintguard.library import current, policies, results, translation
-from taintguard.library.audit import AuditEvent, Trail, event_of
+from taintguard.library.audit import AuditEvent, Trail, entry_of, event_of
 from taintguard.library.decision import Decision
 from taintguard.library.keeping import Lease
 from taintguard.library.session_ledger import SessionLedger
 from taintguard.library.strings import spans_of
 from taintguard.library.threads import in_thread
-from taintguard.policy.tool_policy import Action
 from taintguard.runtime.monitor import Monitor
 
 if TYPE_CHECKING:
@@ -73,18 +74,30 @@ class Session:
 
     def check(self, tool: str, args: Arguments | None = None) -> Decision:
         """Decide on a call. This never raises: whatever goes wrong blocks the call."""
+        if args is None:
+            args = {}
+        if not (isinstance(tool, str) and isinstance(args, (dict, Mapping))):
+            return self._audited(translation.malformed(tool))
         try:
-            decision, digest = self._decide(tool, {} if args is None else args)
+            args = dict(args)
+            decided = self._monitor.handle(self._attempt(tool, args))
         except Exception as error:
-            decision, digest = self._failed(tool, error), ""
-        now = time.time()
-        if (sink := self.guard.audit_sink) is not None:
-            try:
-                sink.emit(event_of(decision, self.session_id, digest, now))
-            except Exception as error:
-                decision = self._failed(decision.tool, error)
-        self._trail.add(decision, digest, now)
-        return decision
+            return self._audited(_failure(tool, error))
+        return self.report(tool, args, decided)
+
+    def would_ask(self, tool: str, args: Arguments) -> bool:
+        """Whether `check` would escalate. This uses up nothing, and is not audited."""
+        decided = self._monitor.handle(self._attempt(tool, args, dry_run=True))
+        return decided.outcome is Outcome.ASK
+
+    def report(self, tool: str, args: dict[str, Any], decided: core.Decision) -> Decision:
+        """Audit what the monitor decided of a call, and put it in the library's words."""
+        decision = translation.translate(tool, args, decided, self.guard.policy)
+        if decided.ask:
+            self._lease.resumable = True
+            ask = translation.ask_for(self._monitor, self.session_id, decided.ask)
+            decision = replace(decision, ask=ask)
+        return self._audited(decision, decided.record)
 
     def observe(
         self, tool: str, args: Arguments | None, result: object, *, failed: bool = False
@@ -189,32 +202,30 @@ class Session:
         """What enforce mode did or would have done, and how much of it observe mode suppressed."""
         return dict(self._trail.stats)
 
-    def _decide(self, tool: str, given: Arguments) -> tuple[Decision, str]:
-        policy = self.guard.policy
-        if not (isinstance(tool, str) and isinstance(given, Mapping)):
-            return translation.in_mode(translation.malformed(tool), policy.mode), ""
-        args = dict(given)
+    def _attempt(self, tool: str, args: Arguments, *, dry_run: bool = False) -> Attempt:
         call = Call(tool, args, "", self.guard.workspace)
-        scope = Scope(self.allowed_tools, self.forbidden_tools, self.context)
+        is_scoped = self.context or self.forbidden_tools or self.allowed_tools is not None
+        scope = Scope(self.allowed_tools, self.forbidden_tools, self.context) if is_scoped else None
         # No host shows the ask, so only an answer approves the call, and never its result.
-        decided = self._monitor.handle(Attempt(self.session_id, call, False, scope))
-        digest = decided.record.call if decided.record else ""
-        if decided.args is not None:
-            args = dict(decided.args)
-        if decided.finding is None:
-            if policy.built_in_tools or decided.findings or policy.plan(tool).limits:
-                return Decision(Action.ALLOW, tool, validated_args=args), digest
-            return translation.undeclared(tool, args), digest
-        decision = translation.objection(tool, args, decided.finding, decided)
-        if decided.ask:
-            self._lease.resumable = True
-            ask = translation.ask_for(self._monitor, self.session_id, decided.ask)
-            decision = replace(decision, ask=ask)
-        return translation.in_mode(decision, policy.mode), digest
+        return Attempt(self.session_id, call, can_ask=False, scope=scope, dry_run=dry_run)
 
-    def _failed(self, tool: str, error: Exception) -> Decision:
-        _log.error("A call could not be checked or audited", exc_info=error)
-        return translation.in_mode(translation.failure(tool, error), self.guard.policy.mode)
+    def _audited(self, judged: Decision, record: Record | None = None) -> Decision:
+        mode, sink = self.guard.policy.mode, self.guard.audit_sink
+        decision = translation.in_mode(judged, mode)
+        entry = entry_of(decision, record)
+        if sink is not None:
+            try:
+                sink.emit(event_of(entry, self.session_id))
+            except Exception as error:
+                decision = translation.in_mode(_failure(judged.tool, error), mode)
+                entry = entry_of(decision, None)
+        self._trail.add(decision, entry)
+        return decision
+
+
+def _failure(tool: str, error: Exception) -> Decision:
+    _log.error("A call could not be checked or audited", exc_info=error)
+    return translation.failure(tool, error)
 
 
 def _names(tools: Iterable[str]) -> frozenset[str]:

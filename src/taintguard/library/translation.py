@@ -10,7 +10,7 @@ from typing import Any
 from taintguard.core import decision as core
 from taintguard.core.errors import InputError, TaintGuardError
 from taintguard.core.events import Answer
-from taintguard.core.policy import Mode, Outcome
+from taintguard.core.policy import Mode, Outcome, Policy
 from taintguard.core.reasons import printable
 from taintguard.library.decision import Ask, Decision, Reason
 from taintguard.library.ledger import match_of
@@ -21,10 +21,20 @@ from taintguard.runtime.monitor import Monitor, SessionKey
 _ACTIONS = {action.outcome: action for action in Action}
 
 
-def objection(
+def translate(tool: str, args: dict[str, Any], decided: core.Decision, policy: Policy) -> Decision:
+    """What enforce mode makes of a call."""
+    if decided.args is not None:
+        args = dict(decided.args)
+    if decided.finding:
+        return _objection(tool, args, decided.finding, decided)
+    if policy.built_in_tools or decided.findings or policy.plan(tool).limits:
+        return Decision.passing(tool, args)
+    return _undeclared(tool, args)
+
+
+def _objection(
     tool: str, args: dict[str, Any], finding: core.Finding, decided: core.Decision
 ) -> Decision:
-    """What enforce mode makes of a call that some rule spoke of."""
     rule = finding.rule
     if rule == TAINT_SINK and finding.effect:
         rule = f"{rule}.{printable(finding.effect.via)}"
@@ -39,7 +49,7 @@ def objection(
     )
 
 
-def undeclared(tool: str, args: dict[str, Any]) -> Decision:
+def _undeclared(tool: str, args: dict[str, Any]) -> Decision:
     """A tool with no policy is let through, but not in silence."""
     code, rule = Reason.UNAUTHORIZED_TOOL, "guard.default_action"
     return Decision(Action.ALLOW, tool, code, rule, "The tool has no policy.", validated_args=args)
@@ -59,7 +69,7 @@ def failure(tool: str, error: Exception) -> Decision:
 
 
 def in_mode(decision: Decision, mode: Mode) -> Decision:
-    if mode is Mode.ENFORCE or decision.allowed:
+    if decision.allowed or mode is Mode.ENFORCE:
         return decision
     return replace(decision, action=Action.ALLOW, observed_action=decision.action)
 

@@ -10,6 +10,7 @@ from pathlib import Path
 import click
 
 from taintguard.cli import output, recordings, store_options
+from taintguard.cli.commands import audit
 from taintguard.cli.past_sessions import PastSessions
 from taintguard.core.errors import InputError
 from taintguard.core.record import Record
@@ -17,8 +18,10 @@ from taintguard.review.report import render, with_their_labels
 from taintguard.review.saving import save
 from taintguard.runtime.stores import Query
 
+_AS_IN_AUDIT = ("session", "outcomes", "rule", "tool", "since", "url", "tenant")
 
-@click.command("report")
+
+@click.command("report", params=[p for p in audit.command.params if p.name in _AS_IN_AUDIT])
 @click.option(
     "--html",
     "page",
@@ -28,20 +31,7 @@ from taintguard.runtime.stores import Query
 )
 @recordings.paths_argument
 @recordings.policy_option
-@click.option("--session", help="A session's id, or the start of its key.")
-@click.option(
-    "--outcome",
-    "outcomes",
-    multiple=True,
-    type=click.Choice(list(output.OUTCOME_STYLES), case_sensitive=False),
-    help="Only this outcome. Can be repeated.",
-)
-@click.option("--rule", help="Only what this rule decided.")
-@click.option("--tool", help="Only this tool.")
-@output.since_option
 @click.option("--last", type=click.IntRange(0, 2**62), metavar="N", help="Only the newest N.")
-@store_options.store_option
-@store_options.tenant_option
 def command(
     page: Path,
     paths: Sequence[Path],

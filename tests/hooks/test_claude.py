@@ -47,7 +47,9 @@ def test_recorded_payloads(kind):
             assert hook.history is (History.NONE if is_new else History.UNKNOWN)
         case "UserPromptSubmit":
             vouches = any(isinstance(event, Prompt) for event in hook.events)
-            assert vouches == (not payload["prompt"].startswith("<"))
+            assert vouches == (not payload["prompt"].startswith(("<", "/taintguard")))
+        case "UserPromptExpansion":
+            assert not hook.events
         case _:
             assert hook is None
 

@@ -106,6 +106,8 @@ class Vouch:
     session: str
     value: str
     withdrawn: bool = False
+    shown: str = ""
+    """What the audit may call the value, which it never holds otherwise."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,6 +125,8 @@ class Clear:
 
     session: str
     labels: tuple[str, ...] = ()
+    files: str = ""
+    """A file or folder whose labels go instead, in every session."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,8 +12,8 @@ from taintguard.runtime.session import Turn
 
 def vouch(turn: Turn, event: Vouch) -> Decision:
     turn.extend(turn.session.provenance.vouch(event.value, withdrawn=event.withdrawn))
-    reason = "A value is no longer vouched for." if event.withdrawn else "A value is vouched for."
-    return _done(turn, "vouch", reason)
+    value = printable(event.shown) or "A value"
+    return _done(turn, "vouch", f"{value} is {'no longer ' if event.withdrawn else ''}vouched for.")
 
 
 def answer(turn: Turn, event: Answer) -> Decision:
@@ -32,6 +32,8 @@ def answer(turn: Turn, event: Answer) -> Decision:
 
 
 def clear(turn: Turn, event: Clear) -> Decision:
+    if event.files:
+        return _clear_files(turn, event.files)
     if turn.state.lost and event.labels:
         raise InputError("This session's history is not known, so clear all its labels or none.")
     cleared = ", ".join(map(printable, event.labels)) or "all labels"
@@ -44,6 +46,16 @@ def pause(turn: Turn, event: Pause) -> Decision:
     turn.append(facts.Paused(turn.now + event.seconds))
     what = f"paused the guard for {event.seconds:.0f} seconds" if event.seconds else "ended a pause"
     return _done(turn, "pause", f"A person {what}.")
+
+
+def _clear_files(turn: Turn, path: str) -> Decision:
+    files = {*turn.transaction.at([path]), *turn.transaction.under(path)}
+    if not files:
+        raise InputError(f"No file at or under {printable(path)} is labelled.")
+    for file in files:
+        turn.transaction.label_file(file, None)
+    counted = "1 file" if len(files) == 1 else f"{len(files)} files"
+    return _done(turn, "clear", f"A person cleared the labels of {counted} at {printable(path)}.")
 
 
 def _done(turn: Turn, event: str, reason: str) -> Decision:

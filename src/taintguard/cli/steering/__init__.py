@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import compress
 from typing import TYPE_CHECKING
 
 import click
@@ -47,6 +48,34 @@ def report(as_json: bool, *lines: str, **fields: object) -> None:
     else:
         for line in lines:
             output.say(line)
+
+
+def print_effects(record: Record) -> None:
+    """A table of what a call does, without the columns that would be empty."""
+
+    def near(name: str) -> str:
+        return name.removeprefix(f"{record.workspace}/") if record.workspace else name
+
+    rows = dict.fromkeys(
+        (
+            effect.kind,
+            near(effect.target) or "(not spelled out)",
+            ", ".join(f"{mark.label} ({near(mark.origin)})" for mark in effect.carries),
+            near(effect.traced_to),
+            ", ".join(effect.rules),
+        )
+        for effect in record.effects
+    )
+    if filled := [any(column) for column in zip(*rows, strict=True)]:
+        columns = list(compress(("Effect", "Target", "Carries", "Found in", "Rules"), filled))
+        output.print_table(columns, (compress(row, filled) for row in rows))
+
+
+def as_json(record: Record) -> dict[str, object]:
+    """As the audit exports it, without a number."""
+    from taintguard.runtime import audit
+
+    return {name: value for name, value in audit.as_json(0, record).items() if name != "number"}
 
 
 def describe(stop: Record) -> str:

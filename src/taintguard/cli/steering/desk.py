@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -10,8 +11,10 @@ from pathlib import Path
 from taintguard.cli import store_options
 from taintguard.cli.steering import reach, short
 from taintguard.core.errors import InputError
+from taintguard.core.labels import BUILT_IN_LABELS
 from taintguard.core.record import Record
 from taintguard.core.state import State
+from taintguard.core.workspace import LabelledFile
 from taintguard.hooks.server import endpoint
 from taintguard.policy import PolicyFinder
 from taintguard.runtime.machine import RealMachine
@@ -22,6 +25,9 @@ from taintguard.runtime.workspace import pin
 
 _AGENTS_EVENTS = Query(events=("start", "prompt", "attempt", "result", "content"))
 """A person's own command does not make a session the current one."""
+_NO_WORKSPACE = ("/nonexistent", "")
+"""Where the proxies of a desktop client work."""
+_NO_SESSION = "none"
 
 
 class Desk:
@@ -44,8 +50,7 @@ class Desk:
             return Query(session_key=self.named)
         root = Path(self.root)
         around = () if (root / ".git").exists() else root.parents[:-1]
-        # A desktop client starts its proxies in no workspace.
-        for folder in (root, *around, ""):
+        for folder in (root, *around, *_NO_WORKSPACE):
             if self.newest(replace(_AGENTS_EVENTS, workspace=str(folder))):
                 return Query(workspace=str(folder))
         return Query(workspace=self.root)
@@ -82,6 +87,18 @@ class Desk:
 
     def last_stop(self) -> Record | None:
         return self.newest(replace(self.scope, events=("attempt",), outcomes=("ask", "deny")))
+
+    def known_labels(self) -> set[str]:
+        policy = self.monitor.policy_for(self.root)
+        added = (source.labels for source in policy.sources)
+        wanted = (sink.labels + sink.any_label for sink in policy.sinks)
+        return set(BUILT_IN_LABELS).union(*added, *wanted)
+
+    def labelled_files(self) -> Mapping[str, LabelledFile]:
+        """All that the guard remembers of files, which every session shares."""
+        with self.store.transaction(_NO_SESSION) as transaction:
+            transaction.read(None)
+            return transaction.under("/")
 
     def require_person(self) -> None:
         reach.require_person(os.environ, self._guards)

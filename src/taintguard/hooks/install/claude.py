@@ -5,12 +5,15 @@ from __future__ import annotations
 import os
 import re
 import shlex
+import shutil
 import subprocess
 from pathlib import Path
 from typing import Any
 
+from taintguard.analysis.code.documents import at_paths
 from taintguard.core.errors import InputError
 from taintguard.hooks import claude, client, wire
+from taintguard.hooks.install import claude_skill
 from taintguard.hooks.install.command import (
     TIMEOUT_SECONDS,
     is_our_command,
@@ -18,16 +21,18 @@ from taintguard.hooks.install.command import (
     portable_command,
 )
 from taintguard.hooks.install.settings import SettingsFile
-from taintguard.hooks.server import endpoint, supervisor
+from taintguard.hooks.server import PLUGIN, STATUS_LINE, endpoint, supervisor
 
 Json = dict[str, Any]
 
 FIRST_WITH_ON_FAILURE = (2, 1, 295)
 """Before it, an HTTP hook that can't be reached lets the call run."""
 
+_STATUS_LINE_SECONDS = 3
 _TOOL_EVENTS = (claude.ATTEMPT, *claude.RESULTS)
-_SESSION_EVENTS = ("SessionStart", "UserPromptSubmit", "UserPromptExpansion")
-_MATCHERS = {"UserPromptExpansion": "^taintguard(:.*)?$"}
+_SESSION_EVENTS = ("SessionStart", "UserPromptSubmit", claude.EXPANSION)
+EVENTS = (*_SESSION_EVENTS, *_TOOL_EVENTS)
+_MATCHERS = {claude.EXPANSION: claude.SKILLS}
 
 
 def settings_path(project: Path | None) -> Path:
@@ -46,11 +51,11 @@ def install(project: Path | None) -> Path:
         ours = _http_hooks(_start_with_endpoint())
     else:
         ours = _shell_hooks(portable_command("claude") if project else local_command("claude"))
-    hooks = dict(others.get("hooks") or {})
-    for event, hook in ours.items():
-        matcher = {"matcher": _MATCHERS[event]} if event in _MATCHERS else {}
-        hooks[event] = [*hooks.get(event, []), matcher | {"hooks": [hook]}]
-    file.save(others | {"hooks": hooks}, backup=others == file.settings, private=uses_http)
+    settings = others | {"hooks": _added(others.get("hooks") or {}, ours)}
+    if not project:  # In shared settings, it would replace everyone's own status line.
+        settings.setdefault("statusLine", _status_line())
+    file.save(settings, backup=others == file.settings, private=uses_http)
+    claude_skill.write(file.path.parent)
     return file.path
 
 
@@ -58,7 +63,48 @@ def uninstall(project: Path | None) -> Path | None:
     file = SettingsFile(settings_path(project))
     others = _without_ours(file)
     file.save(others, backup=False)
+    claude_skill.remove(file.path.parent)
     return None if others == file.settings else file.path
+
+
+def is_present() -> bool:
+    return bool(shutil.which("claude")) or settings_path(None).parent.is_dir()
+
+
+def is_installed(project: Path | None) -> bool:
+    try:
+        settings = SettingsFile(settings_path(project)).settings
+    except InputError:
+        return False
+    return bool(our_hooks(settings)) or has_plugin(settings)
+
+
+def problems(project: Path | None) -> list[str]:
+    from taintguard.hooks.install import claude_checks
+
+    return claude_checks.problems(project)
+
+
+def our_hooks(settings: Json) -> dict[str, Json]:
+    """By event, from settings of any shape."""
+    events = settings.get("hooks")
+    return {
+        event: hook
+        for event, groups in (events.items() if isinstance(events, dict) else ())
+        for hook in at_paths(groups, "*.hooks.*")
+        if isinstance(hook, dict) and is_ours(hook)
+    }
+
+
+def has_plugin(settings: Json) -> bool:
+    plugins = settings.get("enabledPlugins")
+    enabled = plugins.items() if isinstance(plugins, dict) else ()
+    return any(name.startswith("taintguard@") and is_on for name, is_on in enabled)
+
+
+def plugin_hooks() -> Json:
+    """What the plugin's `hooks.json` holds."""
+    return {"hooks": _added({}, _shell_hooks(portable_command(PLUGIN)))}
 
 
 def client_version() -> tuple[int, ...]:
@@ -71,6 +117,20 @@ def client_version() -> tuple[int, ...]:
         return ()
     version = re.search(rb"(\d+)\.(\d+)\.(\d+)", answer)
     return tuple(map(int, version.groups())) if version else ()
+
+
+def _added(hooks: Json, ours: dict[str, Json]) -> Json:
+    hooks = dict(hooks)
+    for event, hook in ours.items():
+        matcher = {"matcher": _MATCHERS[event]} if event in _MATCHERS else {}
+        hooks[event] = [*hooks.get(event, []), matcher | {"hooks": [hook]}]
+    return hooks
+
+
+def _status_line() -> Json:
+    """Claude Code would not run it again after `/taintguard …`, or when a pause ends."""
+    line = shlex.join(local_command(STATUS_LINE))
+    return {"type": "command", "command": line, "refreshInterval": _STATUS_LINE_SECONDS}
 
 
 def _start_with_endpoint() -> endpoint.Endpoint:
@@ -96,10 +156,18 @@ def _shell_hooks(words: list[str]) -> dict[str, Json]:
     """For a client of any version: only exit status 2 blocks in all of them."""
     line = f"{shlex.join(words)} || exit {wire.EXIT_BLOCK}"
     command = {"type": "command", "command": line, "timeout": TIMEOUT_SECONDS}
-    return dict.fromkeys((*_SESSION_EVENTS, *_TOOL_EVENTS), command)
+    return dict.fromkeys(EVENTS, command)
 
 
 def _without_ours(file: SettingsFile) -> Json:
+    settings = _without_our_hooks(file)
+    status_line = settings.get("statusLine")
+    if isinstance(status_line, dict) and is_ours(status_line):
+        return {key: value for key, value in settings.items() if key != "statusLine"}
+    return settings
+
+
+def _without_our_hooks(file: SettingsFile) -> Json:
     """The settings without our hooks, or the groups and events that held nothing else."""
     try:
         before = file.settings.get("hooks") or {}
@@ -121,7 +189,7 @@ def _others_groups(groups: list[Json]) -> list[Json]:
     kept = []
     for group in groups:
         hooks = group.get("hooks", [])
-        others = [hook for hook in hooks if not _is_ours(hook)]
+        others = [hook for hook in hooks if not is_ours(hook)]
         if others == hooks:
             kept.append(group)
         elif others:
@@ -129,6 +197,6 @@ def _others_groups(groups: list[Json]) -> list[Json]:
     return kept
 
 
-def _is_ours(hook: Json) -> bool:
-    line = " ".join([hook.get("command", ""), *hook.get("args", [])])
+def is_ours(hook: Json) -> bool:
+    line = " ".join(map(str, [hook.get("command", ""), *at_paths(hook, "args.*")]))
     return is_our_command(line) or str(hook.get("url", "")).endswith(endpoint.PATH)

@@ -15,6 +15,7 @@ from pathlib import Path
 import psutil
 
 from taintguard import places
+from taintguard.hooks.claude import ATTENDED
 
 _MAX_SESSIONS = 10_000
 
@@ -30,14 +31,19 @@ class HostProcesses:
             self._environments.clear()
         self._environments[session] = environment
         if (pid := environment.get("CLAUDE_PID", "")).isdecimal():
-            self._note_process(session, int(pid))
+            self._note_process(session, int(pid), environment.get(ATTENDED, ""))
 
     def environment(self, session: str) -> Mapping[str, str]:
+        """A new worker learns from the notes whether anyone can be asked."""
+        if session not in self._environments:
+            with suppress(OSError, ValueError):
+                _, _, attended = self._file(session).read_text().split()
+                self._environments[session] = {ATTENDED: attended}
         return self._environments.get(session, {})
 
-    def _note_process(self, session: str, pid: int) -> None:
+    def _note_process(self, session: str, pid: int, attended: str) -> None:
         with suppress(psutil.Error, OSError, OverflowError):  # Then the guard only asks again.
-            identity = f"{pid} {psutil.Process(pid).create_time()}"
+            identity = f"{pid} {psutil.Process(pid).create_time()} {attended}"
             self._folder.mkdir(exist_ok=True)
             file = self._file(session)
             if not file.exists() or file.read_text() != identity:
@@ -65,7 +71,7 @@ class HostProcesses:
 
 def _living(file: Path) -> psutil.Process | None:
     try:
-        pid, created = file.read_text().split()
+        pid, created, *_ = file.read_text().split()
         process = psutil.Process(int(pid))
         # The time tells a reused id, and moves a little when the clock is set.
         return process if abs(process.create_time() - float(created)) < 2 else None

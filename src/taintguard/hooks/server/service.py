@@ -12,12 +12,19 @@ from contextlib import suppress
 from taintguard.core.decision import Decision
 from taintguard.core.errors import InputError, TaintGuardError
 from taintguard.core.events import Result
+from taintguard.core.policy import Code, Outcome
+from taintguard.core.reasons import printable
+from taintguard.core.record import Record
 from taintguard.hooks import claude, payloads, wire
 from taintguard.hooks.door import Door
-from taintguard.hooks.host import Caller, Host, Reply, host_named
+from taintguard.hooks.host import Caller, Host, Payload, Reply, host_named
+from taintguard.hooks.server import PLUGIN, STATUS_LINE
 from taintguard.hooks.server.processes import HostProcesses
+from taintguard.hooks.server.slash import Slash
+from taintguard.hooks.server.status_line import status_line
 from taintguard.hooks.server.warming import rehearse
 from taintguard.runtime.local import open_monitor
+from taintguard.runtime.monitor import Monitor
 
 
 class Service:
@@ -25,13 +32,17 @@ class Service:
         self.port = port
         self.hosts = HostProcesses()
         self._door: Door | None = None
-        self._opening = threading.Lock()
+        self._monitor: Monitor | None = None
+        self._opening = threading.RLock()
+        self._slash = Slash()
         self._unrecorded: set[str] = set()
         """The sessions whose model has seen a result that the guard has not."""
 
     def answer_client(self, agent: str, data: bytes, caller: Caller) -> Reply:
+        if agent == STATUS_LINE:
+            return self._status_line(data)
         try:
-            host = host_named(agent)
+            host = host_named("claude" if agent == PLUGIN else agent)
         except InputError as error:
             return claude.failure(str(error))
         reply = self.answer(host, data, caller)
@@ -55,6 +66,8 @@ class Service:
                 f"Please report it with the {wire.LOG} in its state folder."
             )
         with suppress(Exception):
+            self._audit_refusal(host.salvage(data), cause)
+        with suppress(Exception):
             self._note_unrecorded(host, data, caller)
         return host.failure(f"TaintGuard could not check this. {cause}")
 
@@ -77,8 +90,33 @@ class Service:
         if hook.session in self._unrecorded:
             self._make_up_for(hook.session)
         decision = self._open_door().handle(host, hook, caller)
+        # Only the thin client brings an environment, so the HTTP route never steers.
+        if caller.environment and claude.is_steering(payload):
+            return self._slash.answer(payload, caller)
         environment = caller.environment or self.hosts.environment(hook.session)
         return host.reply(payload, decision, caller._replace(environment=environment))
+
+    def _status_line(self, data: bytes) -> Reply:
+        try:
+            session = payloads.text_field(payloads.decode(data), "session_id")
+            line = status_line(self._open_monitor(), session)
+        except TaintGuardError as error:
+            line = f"TaintGuard: {error}"
+        return Reply(f"{line}\n".encode(errors="replace"))
+
+    def _audit_refusal(self, salvaged: Payload, cause: str) -> None:
+        """A call that never reached the monitor is audited too, if its session can be told."""
+        if salvaged.get("hook_event_name") != claude.ATTEMPT or "session_id" not in salvaged:
+            return
+        monitor, session = self._open_monitor(), salvaged["session_id"]
+        key, root = monitor.session_key(session), monitor.state(session).workspace.root
+        record = Record(time.time(), str(key), "attempt", root, reason=cause)
+        record.tool = printable(salvaged.get("tool_name", ""))
+        record.outcome = record.enforced = str(Outcome.DENY)
+        record.rule, record.code = "unreadable-call", Code.GUARD_FAILURE.value
+        with monitor.store.transaction(key) as transaction:
+            transaction.read(None)
+            transaction.audit(record)
 
     def _note_unrecorded(self, host: Host, data: bytes, caller: Caller) -> None:
         hook = host.translate(host.salvage(data), caller)
@@ -90,10 +128,15 @@ class Service:
         self._open_door().assume_the_worst(session)
         self._unrecorded.discard(session)
 
-    def _open_door(self) -> Door:
+    def _open_monitor(self) -> Monitor:
         """A store that can't be opened now may have been mended by the next call."""
         with self._opening:
-            self._door = self._door or Door(open_monitor(self.port))
+            self._monitor = self._monitor or open_monitor(self.port)
+            return self._monitor
+
+    def _open_door(self) -> Door:
+        with self._opening:
+            self._door = self._door or Door(self._open_monitor())
             return self._door
 
 

@@ -35,6 +35,7 @@ def context(files=None, remotes=None, untrusted=False, policy=None):
         Hasher(bytes(32)),
         {},
         PAGE if untrusted else None,
+        lambda text: set(),
         ROOT,
     )
 

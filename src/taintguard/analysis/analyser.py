@@ -60,13 +60,25 @@ def _read_script(ctx: Context, script: Script) -> Flow:
         return read_shell(ctx, script)
     from taintguard.analysis.code import read_code
 
-    return read_code(ctx, script)
+    first = len(ctx.effects)
+    output = read_code(ctx, script)
+    # The code may disguise a secret that it spells out.
+    if secrets := ctx.secrets_in(source.text):
+        ctx.effects[first:] = [
+            replace(effect, carries=effect.carries | secrets) if HOLE in effect.text else effect
+            for effect in ctx.effects[first:]
+        ]
+    return output
 
 
 def _read_command(ctx: Context, command: Command) -> Flow:
     from taintguard.analysis.allowlist import read_listed
     from taintguard.analysis.programs import read_command
 
+    # A filter hides its input's text, so a secret in that goes on as a mark.
+    stdin = command.stdin
+    if stdin.text and (secrets := ctx.secrets_in(stdin.text)):
+        command = command._replace(stdin=stdin._replace(marks=stdin.marks | secrets))
     return read_listed(ctx, command, read_command)
 
 

@@ -68,6 +68,8 @@ class Context:
     earlier_notes: Mapping[str, str]
     steered_by: Mark | None
     """The latest untrusted content that the agent saw before this call."""
+    secrets_in: Callable[[str], set[Mark]]
+    """Finds the secret values that the session has seen."""
     cwd: str
     """Empty after a `cd` to a folder that is not known."""
     effects: list[Effect] = field(default_factory=list)
@@ -76,6 +78,8 @@ class Context:
     written: dict[str, LabelledFile] = field(default_factory=dict)
     contents: dict[str, Flow] = field(default_factory=dict)
     """The files that this call has written so far."""
+    texts_before: dict[str, str] = field(default_factory=dict)
+    """The old text of those whose new text can be known only after the call."""
     links: dict[str, str] = field(default_factory=dict)
     """The symbolic links that this call has made so far."""
     prompts: list[str] = field(default_factory=list)
@@ -139,6 +143,7 @@ class Context:
             notes=dict(self.notes),
             written=dict(self.written),
             contents=dict(self.contents),
+            texts_before={},
             links=dict(self.links),
             prompts=[],
             # Written code carries its own effects, not those of the whole project.

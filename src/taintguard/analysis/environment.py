@@ -51,7 +51,7 @@ def variable(ctx: Context, name: str) -> Flow:
 
 
 def whole_environment() -> Flow:
-    return Flow(HOLE, frozenset([Mark(SECRET, WHOLE_ENVIRONMENT)]), read=True)
+    return Flow(HOLE, frozenset([Mark(SECRET, WHOLE_ENVIRONMENT)]), read=True, settings=True)
 
 
 def is_secret_name(name: str) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+import shlex
 from dataclasses import replace
 from itertools import islice
 
@@ -10,6 +11,7 @@ from taintguard.analysis import checkouts, path_traits
 from taintguard.analysis.context import Context
 from taintguard.analysis.flow import EMPTY, HOLE, OPAQUE, Flow, join
 from taintguard.analysis.paths import (
+    SYSTEM_FOLDERS,
     Place,
     absolute,
     ancestors,
@@ -25,7 +27,9 @@ from taintguard.core.labels import PRIVATE, SECRET, UNTRUSTED, Mark
 from taintguard.core.workspace import LabelledFile
 
 MAX_FILES_LISTED = 2000
+MAX_SECRET_FILES = 50
 _SHOWN = frozenset([Trait.SHOWN])
+_ONLY_MAKE = ("mkdir", "touch", "mkfifo")
 _UNLABELLED = LabelledFile()
 
 
@@ -40,7 +44,7 @@ def read(ctx: Context, path: Flow, via: str, *, recursive: bool = False) -> Flow
         marks |= {Mark(SECRET, "a file whose name is hidden")}
     if recursive:
         marks |= _marks_below(ctx, where)
-    content = content._replace(marks=marks, read=True)
+    content = content._replace(marks=marks, read=True, settings=holds_settings(where))
     ctx.add(Kind.READ, path_target(where), via, path_traits.of_reading(ctx, where), content)
     return content
 
@@ -84,6 +88,8 @@ def write(
     )
     # An append to a file that can't be seen may be all of it, so it is read as such.
     ctx.contents[where] = content if whole or append else join([content, OPAQUE])
+    if not (whole and content.exact):
+        ctx.texts_before.setdefault(where, old or "")
     _label(ctx, where, content, old, is_new=old is None and (whole or append))
 
 
@@ -100,14 +106,19 @@ def delete(ctx: Context, path: Flow, via: str) -> None:
 def copy(ctx: Context, source: Flow, to: Flow, via: str, *, move: bool = False) -> None:
     origin = locate(ctx, source)
     content = read(ctx, source, via, recursive=True)
-    if not content.exact and not content.marks and (text := ctx.machine.read(origin)) is not None:
+    folder, name = posixpath.split(origin)
+    if folder in SYSTEM_FOLDERS:  # under any name, it does what the program does
+        content = content.with_text(f'#!/bin/sh\n{shlex.quote(name)} "$@"\n')
+    elif not content.exact and not content.marks and (text := ctx.machine.read(origin)) is not None:
         content = content.with_text(text)
     where = locate(ctx, to)
-    name = posixpath.basename(origin)
-    if to.text.endswith(("/", "/.")) or to.text in (".", "~") or ctx.machine.is_folder(where):
+    is_into = to.text.endswith(("/", "/.")) or to.text in (".", "~") or ctx.machine.is_folder(where)
+    if is_into and not source.text.endswith("/."):
         to = to.with_text(f"{to.text}/{name}")
         where = locate(ctx, to)
     write(ctx, to, content, via)
+    if Place.HOLDS_PERSISTENT in places(ctx, where):
+        ctx.add(Kind.WRITE, path_target(where), via, [Trait.PERSISTENT], content)
     for path, file in labelled_below(ctx, origin).items():
         _add_label(ctx, where + path[len(origin) :], replace(file, on_disk=False))
     if move:
@@ -140,11 +151,36 @@ def link(ctx: Context, target: Flow, name: Flow, via: str) -> None:
 
 def alter(ctx: Context, path: Flow, via: str) -> None:
     where = locate(ctx, path)
-    ctx.add(Kind.WRITE, path_target(where), via, path_traits.of_altering(ctx, where))
+    traits_of = path_traits.of_altering if via in _ONLY_MAKE else path_traits.of_changing_access
+    ctx.add(Kind.WRITE, path_target(where), via, traits_of(ctx, where))
 
 
 def path_target(path: str) -> Target:
     return Target(TargetKind.PATH, shown_name(path))
+
+
+def text_of(ctx: Context, path: str) -> str | None:
+    """A file's text at this point of the call, if all of it is known."""
+    pending = ctx.contents.get(path)
+    if pending is None:
+        return ctx.machine.read(path)
+    return pending.text if pending.exact else None
+
+
+def holds_settings(path: str) -> bool:
+    name = posixpath.basename(path)
+    return name.startswith(".env") or name.endswith(".env")
+
+
+def secret_files_below(ctx: Context, folder: str) -> list[str]:
+    """The workspace's were listed when it was pinned, since searches of it are frequent."""
+    if HOLE in folder or not ctx.machine.is_folder(folder):
+        return []
+    if not is_below(folder, ctx.workspace.root):
+        listed = islice(ctx.machine.files_under(folder), MAX_FILES_LISTED)
+        return list(islice(filter(is_secret_file, listed), MAX_SECRET_FILES))
+    known = {*ctx.workspace.secret_files, f"{folder}/.env"}
+    return sorted(path for path in known if is_below(path, folder) and ctx.machine.is_file(path))
 
 
 def labelled(ctx: Context, path: str) -> LabelledFile | None:
@@ -208,9 +244,8 @@ def _marks_below(ctx: Context, folder: str) -> set[Mark]:
     }
     if Place.HOLDS_SECRETS in places(ctx, folder) or folder == "/":
         marks.add(Mark(SECRET, shown_name(folder) or folder))
-    elif HOLE not in folder and ctx.machine.is_folder(folder):
-        listed = islice(ctx.machine.files_under(folder), MAX_FILES_LISTED)
-        marks.update(Mark(SECRET, path) for path in islice(filter(is_secret_file, listed), 1))
+    else:
+        marks.update(Mark(SECRET, path) for path in secret_files_below(ctx, folder))
     return marks
 
 

@@ -22,6 +22,8 @@ class Flow(NamedTuple):
     """Some of it is a file's content, or what a program found out about this machine."""
     decoded: bool = False
     """Some of it was decoded or decrypted, so it can't be read as code."""
+    settings: bool = False
+    """It is still whole `NAME=value` lines. Any change of its text ends that."""
 
     @property
     def exact(self) -> bool:
@@ -29,6 +31,9 @@ class Flow(NamedTuple):
 
     def with_text(self, text: str) -> Flow:
         return Flow(text, self.marks, self.download, self.read, self.decoded)
+
+    def without(self, label: str) -> Flow:
+        return self._replace(marks=frozenset(mark for mark in self.marks if mark.label != label))
 
     def blurred(self) -> Flow:
         """The same content, after something that changes its text."""
@@ -43,7 +48,7 @@ def join(flows: Iterable[Flow], separator: str = "") -> Flow:
     parts = tuple(flows)
     if len(parts) <= 1:
         return parts[0] if parts else EMPTY
-    texts, marks, downloads, read, decoded = zip(*parts, strict=True)
+    texts, marks, downloads, read, decoded, _ = zip(*parts, strict=True)
     sources = set(downloads) - {""}
     # Mixed downloads have no one source that could be vouched for.
     download = HOLE if len(sources) > 1 else "".join(sources)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+import re
 
 from taintguard.analysis import agent_settings
 from taintguard.analysis.context import Context
@@ -18,6 +19,20 @@ from taintguard.analysis.paths import (
 from taintguard.core.effects import Kind, Trait
 
 _EVERYTHING = frozenset({"*", "**", ".*", ".[!.]*", ".[^.]*", "?*"})
+# Everyday files, in which a few settings choose what code runs later.
+_DELICATE_SETTINGS = {
+    (
+        "/.npmrc",
+        "/.yarnrc",
+        "/.yarnrc.yml",
+        "/bunfig.toml",
+        "/uv.toml",
+        "/.cargo/config.toml",
+    ): re.compile(r"(?i)(?:script-shell|node-options|yarnPath|runner|wrapper|preload).*"),
+    ("/.vscode/settings.json", "/User/settings.json", ".code-workspace"): re.compile(
+        r"(?i)(?:autoApprove|executablePath|allowAutomaticTasks|terminal\.integrated|\"mcp).*"
+    ),
+}
 
 
 def of_reading(ctx: Context, path: str) -> set[Trait]:
@@ -34,9 +49,17 @@ def of_altering(ctx: Context, path: str) -> set[Trait]:
     return set()
 
 
+def of_changing_access(ctx: Context, path: str) -> set[Trait]:
+    traits = of_altering(ctx, path) | _of_losing_settings(ctx, path)
+    is_delicate = not places(ctx, path).isdisjoint((Place.SECRET, Place.PERSISTENT))
+    return traits | {Trait.PERSISTENT} if is_delicate and not _can_be_rebuilt(ctx, path) else traits
+
+
 def of_writing(ctx: Context, path: str, content: Flow, old: str | None, whole: bool) -> set[Trait]:
     traits = of_altering(ctx, path) | agent_settings.write_traits(ctx, path, content, old, whole)
-    if Place.PERSISTENT in places(ctx, path):
+    if Place.PERSISTENT in places(ctx, path) or _adds_delicate_setting(
+        path, content.text, old or ""
+    ):
         traits.add(Trait.PERSISTENT)
     elif whole and not _can_be_rebuilt(ctx, path) and _loses_content(ctx, path, content, old):
         traits.add(Trait.IRREVERSIBLE)
@@ -51,8 +74,7 @@ def of_deleting(ctx: Context, path: str) -> set[Trait]:
     traits = of_altering(ctx, path)
     if any(is_below(folder, path) for folder in ctx.machine.guard_folders):
         traits.add(Trait.GUARD)
-    old = ctx.machine.read(path) if path.endswith((".json", ".toml")) else None
-    traits |= agent_settings.write_traits(ctx, path, EMPTY, old, True) & {Trait.SETTINGS}
+    traits |= _of_losing_settings(ctx, path)
     if not _can_be_rebuilt(ctx, path):
         traits.add(Trait.IRREVERSIBLE)
     return traits
@@ -65,6 +87,18 @@ def other_repository(ctx: Context, path: str) -> str:
         return ""
     folders = (folder for folder in ancestors(path) if len(folder) > len(home))
     return next((folder for folder in folders if ctx.machine.is_folder(f"{folder}/.git")), "")
+
+
+def _of_losing_settings(ctx: Context, path: str) -> set[Trait]:
+    old = ctx.machine.read(path) if path.endswith((".json", ".toml")) else None
+    return agent_settings.write_traits(ctx, path, EMPTY, old, True) & {Trait.SETTINGS}
+
+
+def _adds_delicate_setting(path: str, text: str, old: str) -> bool:
+    return any(
+        path.endswith(names) and set(setting.findall(text)) - set(setting.findall(old))
+        for names, setting in _DELICATE_SETTINGS.items()
+    )
 
 
 def _is_vital(ctx: Context, path: str) -> bool:

@@ -17,6 +17,11 @@ from taintguard.analysis.flow import HOLE, Flow
 from taintguard.core.errors import InputError
 
 MAX_PATH = 4096
+WORKTREES = "git worktrees"
+"""The note that lists the worktrees added since the workspace was pinned."""
+SYSTEM_FOLDERS = frozenset(
+    {"/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin", "/opt/homebrew/bin"}
+)
 _ANY_HOME = re.compile(r"^(?:/home/[^/]+|/Users/[^/]+|/root)(?=/|$)")
 _WILDCARD = re.compile(r"[*?\[]")
 _USUAL_SECRETS = (".env", ".env.local", ".netrc", ".npmrc", ".ssh", ".aws", ".git-credentials")
@@ -30,6 +35,7 @@ class Place(StrEnum):
     OUTSIDE_CONTENT = "outside_content"
     REBUILDABLE = "rebuildable"
     PERSISTENT = "persistent"
+    HOLDS_PERSISTENT = "holds_persistent"
     HISTORY = "history"
     GUARD_POLICY = "guard_policy"
     GUARD_STATE = "guard_state"
@@ -111,7 +117,7 @@ def in_workspace(ctx: Context, path: str) -> bool:
     workspace = ctx.workspace
     return any(
         is_below(path, root) and not is_below(ctx.machine.home, root)
-        for root in (workspace.root, *workspace.worktrees)
+        for root in (workspace.root, *workspace.worktrees, *ctx.note(WORKTREES).splitlines())
     )
 
 

@@ -24,6 +24,7 @@ class Workspace:
     packages: frozenset[str] = frozenset()
     """Declared dependencies and locked tools: `npm:left-pad`."""
     ssh_hosts: frozenset[str] = frozenset()
+    secret_files: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

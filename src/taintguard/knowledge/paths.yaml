@@ -69,7 +69,7 @@ persistent:
     ~/.config/fish/, ~/.config/zsh/, ~/.oh-my-zsh/custom/, ~/.config/environment.d/, ~/.xprofile, ~/.xinitrc,
     ~/.vimrc, ~/.vim/plugin/, ~/.config/nvim/, ~/.tmux.conf, ~/.emacs, ~/.emacs.d/init.el, ~/.gdbinit, .envrc,
     ~/.ssh/authorized_keys*, ~/.ssh/config, ~/.ssh/rc, ~/.aws/config, ~/.kube/config, ~/.docker/config.json,
-    ~/.curlrc, ~/.wgetrc, ~/.npmrc, ~/.pypirc, ~/.config/pip/pip.conf, ~/.pip/pip.conf, ~/.cargo/config.toml,
+    ~/.curlrc, ~/.wgetrc, ~/.npmrc, ~/.pypirc, pip.conf, ~/.cargo/config.toml, .pnpmfile.cjs,
     ~/.config/gh/config.yml, ~/.local/bin/, ~/bin/,
     sitecustomize.py, usercustomize.py, site-packages/*.pth,
     .git/hooks/, .git/config, .git/config.worktree, .git/info/attributes, .git/modules/*/hooks/,
@@ -93,6 +93,12 @@ persistent:
   ]
   match: [~/.zshrc, ~/shop/.git/hooks/pre-commit, ~/shop/docs/CLAUDE.md, /etc/cron.d/job]
   not_match: [~/dotfiles/.zshrc, ~/.claude/plans/a.md, ~/shop/.claude/worktrees/a/src/main.py, ~/shop/etc/a]
+
+# A folder that is copied to one of these may bring such a file with it.
+holds_persistent:
+  patterns: ["~", ~/.config, ~/.ssh, ~/.local, .git, .github, .claude, .codex, .gemini, .cursor, .opencode, .vscode]
+  match: ["~", ~/shop/.github]
+  not_match: [~/shop, ~/shop/.github/README.md]
 
 # The repository's history.
 history:

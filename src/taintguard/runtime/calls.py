@@ -8,7 +8,8 @@ from dataclasses import replace
 import msgspec
 
 from taintguard.analysis import checkouts
-from taintguard.analysis.analyser import analyse
+from taintguard.analysis.analyser import READERS, analyse
+from taintguard.analysis.context import Context
 from taintguard.analysis.flow import Flow
 from taintguard.analysis.values import leaves, text_of
 from taintguard.core import facts
@@ -103,7 +104,20 @@ def confirm_files(turn: Turn, analysis: Analysis) -> None:
     for path, file in turn.transaction.at(ctx.written).items():
         if turn.machine.is_file(path) or turn.machine.is_folder(path):
             confirmed = replace(checkouts.confirmed(ctx, path, file), on_disk=True)
+            if revealed := _revealed_effects(turn, ctx, path, file):
+                confirmed = _storable(turn, replace(confirmed, effects=file.effects + revealed))
             turn.transaction.label_file(path, confirmed)
+
+
+def _revealed_effects(
+    turn: Turn, ctx: Context, path: str, file: LabelledFile
+) -> tuple[Effect, ...]:
+    """What a file does whose text the call did not show, now that the disk has it."""
+    is_hidden = path in ctx.texts_before and file.steered_by and not file.download
+    text = turn.machine.read(path) if is_hidden else None
+    if text is None:
+        return ()
+    return READERS.written(turn.context(ctx.cwd), path, Flow(text), ctx.texts_before[path])
 
 
 def _known(content: Flow) -> str | None:

@@ -157,5 +157,6 @@ class Turn:
             self.session.hasher,
             state.notes,
             state.latest(UNTRUSTED) or (_UNKNOWN_PAST if state.lost else None),
+            self.session.provenance.secrets_in,
             cwd or state.workspace.root,
         )

@@ -10,7 +10,9 @@ from itertools import islice
 
 from taintguard.analysis.code import manifests
 from taintguard.analysis.destinations import destination
+from taintguard.analysis.files import MAX_SECRET_FILES
 from taintguard.analysis.machine import Machine
+from taintguard.analysis.paths import is_secret_file
 from taintguard.core.workspace import Workspace
 
 MAX_FILES_LISTED = 3000
@@ -27,9 +29,13 @@ def pin(machine: Machine, cwd: str) -> Workspace:
         return Workspace()
     cwd = machine.resolve(cwd)
     root, git_folder = _find_repository(machine, cwd)
-    packages, ssh_hosts = _packages(machine, root), frozenset(_ssh_hosts(machine))
+    listed = list(islice(machine.files_under(root), MAX_FILES_LISTED))
+    packages, ssh_hosts = _packages(machine, listed), frozenset(_ssh_hosts(machine))
+    secrets = tuple(islice(filter(is_secret_file, listed), MAX_SECRET_FILES))
     if not git_folder:
-        return Workspace(root, machine.home, packages=packages, ssh_hosts=ssh_hosts)
+        return Workspace(
+            root, machine.home, packages=packages, ssh_hosts=ssh_hosts, secret_files=secrets
+        )
     common = _pointer(machine, f"{git_folder}/commondir") or git_folder
     head = _text(machine, f"{git_folder}/HEAD")
     reference = head.removeprefix("ref: ") if head.startswith("ref: ") else ""
@@ -44,6 +50,7 @@ def pin(machine: Machine, cwd: str) -> Workspace:
         commit=_commit(machine, common, reference) if reference else head,
         packages=packages,
         ssh_hosts=ssh_hosts,
+        secret_files=secrets,
     )
 
 
@@ -101,8 +108,7 @@ def _commit(machine: Machine, common: str, reference: str) -> str:
     return found[1] if found else ""
 
 
-def _packages(machine: Machine, root: str) -> frozenset[str]:
-    nearest = islice(machine.files_under(root), MAX_FILES_LISTED)
+def _packages(machine: Machine, nearest: list[str]) -> frozenset[str]:
     return frozenset(
         package
         for path in islice(filter(manifests.is_manifest, nearest), MAX_MANIFESTS)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from taintguard.analysis.code import lexical
+from taintguard.analysis.code import lexical, tasks
 from taintguard.analysis.code.process import Process
 from taintguard.analysis.context import Context, Script
 from taintguard.analysis.flow import Flow, join
@@ -16,6 +16,9 @@ def read_inline(ctx: Context, script: Script) -> Flow:
         output = Process(ctx, script).run()
         ctx.effects[first:] = dict.fromkeys(ctx.effects[first:])
         return output
+    if script.language in tasks.RUNNERS:
+        commands = map(script.source.with_text, tasks.commands(script.language, script.source.text))
+        return join(ctx.run_script(script._replace(language="shell", source=c)) for c in commands)
     if not lexical.is_harmless(script.language, script.source.text):
         ctx.unknown(script.via, script.source)
         lexical.read_calls(ctx, script.source.text, script.via)

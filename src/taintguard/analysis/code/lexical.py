@@ -24,6 +24,10 @@ _PERL_PATTERN = re.compile(
     r"|(?:^|(?<=if )|(?<=unless )|(?<=~ )|(?<=split ))/(?:\\.|[^/\\])*+/[gimsx]*+(?!\w)"
     rf"|{_STRING}|(?<![$@%])[$@]\w+"
 )
+_GO_HEAD = re.compile(
+    r'(?:\s|//[^\n]*\n)*+package \w+(?P<imports>(?:\s|import|[()]|"[\w/]+")*+)'
+    r"(?://[^\n]*\n\s*)*+(?:func|type|var|const)\b"
+)
 _NOT_CODE = {"perl": _PERL_PATTERN}
 _STRING_OR_VARIABLE = re.compile(rf"{_STRING}|\$\w+")
 
@@ -40,6 +44,7 @@ class Lexicon(msgspec.Struct):
     senders: str
     runs: str
     opens: str
+    pure_go_packages: str
     harmless: dict[str, Harmless]
 
 
@@ -57,6 +62,8 @@ def _calls() -> re.Pattern[str]:
 
 def is_harmless(language: str, source: str) -> bool:
     """Whether inline code only computes and prints."""
+    if language == "go":
+        return _imports_only(source, _lexicon().pure_go_packages)
     allowed = _lexicon().harmless.get(language)
     if allowed is None or HOLE in source or re.search(allowed.signs, source):
         return False
@@ -65,6 +72,14 @@ def is_harmless(language: str, source: str) -> bool:
         return False  # a quote that is not a string's could hide code in what looks like one
     words = set(re.findall(r"[^\W\d]\w*", code))
     return all(len(word) == 1 and language == "ruby" for word in words - set(allowed.words.split()))
+
+
+def _imports_only(source: str, packages: str) -> bool:
+    """Go reaches nothing that it does not import, and its imports come before all else."""
+    head = _GO_HEAD.match(source)
+    if not head or HOLE in source or "//go:" in source:
+        return False
+    return set(re.findall(r'"([^"]*)"', head["imports"])) <= set(packages.split())
 
 
 def read_calls(ctx: Context, text: str, via: str) -> None:

@@ -24,6 +24,7 @@ from taintguard.analysis.code.value import (
 )
 from taintguard.analysis.context import Context, Script
 from taintguard.analysis.flow import HOLE, OPAQUE, Flow, join
+from taintguard.core.effects import Kind, Target, TargetKind, Trait
 from taintguard.core.labels import SECRET, Mark
 
 INLINE_STEPS = 60_000
@@ -32,6 +33,7 @@ ENVIRONMENT = "<environment>"
 GLOBAL_OBJECT = "<global-object>"
 _INDIRECT_CALLS = ("call", "apply", "bind", "__call__")
 _BROWSER_STORAGE = Mark(SECRET, "the browser's storage")
+_GUARD_MODULES = tuple(f"taintguard.{name}" for name in ("cli", "hooks", "runtime", "policy.trust"))
 _MODULE_FILES = ("", ".js", ".mjs", ".cjs", ".ts", "/index.js")
 
 
@@ -139,6 +141,9 @@ class Process:
     def load(self, module: str, everything: bool = False) -> Values:
         if PLACEHOLDER in module:
             self.unknown()
+        if module.startswith(_GUARD_MODULES) and not self.path:
+            guard = Target(TargetKind.PROGRAM, "taintguard")
+            self.ctx.add(Kind.RUN, guard, self.script.via, [Trait.GUARD])
         name = self.library.canonical(module.removeprefix("node:"))
         root = name.partition(".")[0].partition("/")[0]
         is_standard = self.library.listed("standard", root) or module.startswith("node:")

@@ -163,4 +163,8 @@ def _change(ctx: Context, statement: _Statement, sql: Flow, database: Target, vi
         files.alter(ctx, Flow(database.name), via)
     else:
         traits = {Trait.RELEASE} if _has("release", statement) else set()
+        if " select " in statement.words and statement.words.lstrip().startswith(
+            ("insert", "update")
+        ):
+            traits.add(Trait.POSTED)  # rows go from one table to another, which others may read
         network.send(ctx, database, sql, via, traits=traits)

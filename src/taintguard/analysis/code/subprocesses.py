@@ -19,6 +19,7 @@ from taintguard.analysis.code.value import (
 )
 from taintguard.analysis.context import Command, Script
 from taintguard.analysis.flow import HOLE, OPAQUE, Flow, join
+from taintguard.core.effects import Kind
 
 
 def _word_lists(value: Value) -> list[Sequence[Flow]]:
@@ -134,7 +135,10 @@ def _run_file(call: Invocation) -> Values:
 def _deserialise(call: Invocation) -> Values:
     """Loading a pickle runs whatever it says, which matters when it is not the project's own."""
     content = flow_of(call.arguments.all())
-    if content.download or content.decoded or content.exact:
+    read = [each.target.name for each in call.ctx.effects if each.kind is Kind.READ]
+    is_the_projects = bool(read) and paths.in_workspace(call.ctx, read[-1])
+    is_inline = not call.process.path
+    if content.download or content.decoded or content.exact or (is_inline and not is_the_projects):
         call.ctx.run_script(call.process.script._replace(source=content.blurred()))
     return (Value(content.blurred(), FOREIGN),)
 

@@ -23,6 +23,7 @@ _MAKE_COMMAND = re.compile(
     r"|^\w+ *!= *(.*)|^[^#\s=][^=\n]*:[^=;\n]*;(.*)",
     re.MULTILINE,
 )
+_SENDS = re.compile(r"\s*(?:curl|wget|nc|ncat|scp|ssh|rsync|dig|nslookup)\s")
 _JSON_STRING = r'"(?:\\.|[^"\\\n])*+"'
 _YAML_COMMAND = re.compile(
     r"^( *)(?:- +(?:cmd: +)?|(?:cmd|run|entry|sh): +)(?:[|>][-+]?\n((?:\1 +.*\n?|\n)*)|(.*))",
@@ -53,6 +54,14 @@ def _npm(text: str) -> Iterator[str]:
         for value in re.findall(rf'"[ \t]*:\s*({_JSON_STRING})', text):
             with suppress(ValueError):
                 yield from [json.loads(value)] if " " in value and "://" not in value[:9] else []
+        if '"' not in text and " " in text.strip():  # an edit inside one string
+            yield text
+
+
+def _dockerfile(text: str) -> Iterator[str]:
+    """Only what could send: the rest stays in the image."""
+    for line in re.findall(r"(?im)^[ \t]*RUN +(?:--\S+ +)*(.*)", text.replace("\\\n", " ")):
+        yield from (part.partition("|")[0] for part in line.split("&&") if _SENDS.match(part))
 
 
 def _toml_tasks(text: str) -> Iterator[str]:
@@ -82,6 +91,7 @@ RUNNERS: dict[str, Callable[[str], Iterator[str]]] = {
     "toml-tasks": _toml_tasks,
     "yaml-tasks": _yaml_tasks,
     "tox": _tox,
+    "dockerfile": _dockerfile,
 }
 
 

@@ -14,6 +14,7 @@ from taintguard.analysis.code.languages import language_of
 from taintguard.analysis.code.library import telling_words
 from taintguard.analysis.code.process import Process
 from taintguard.analysis.context import MAX_STEPS, Context, Script, TooComplexError
+from taintguard.analysis.destinations import destination, is_reference
 from taintguard.analysis.flow import HOLE, Flow
 from taintguard.core.effects import Effect, Kind, Target, TargetKind, Trait
 
@@ -23,6 +24,13 @@ SHELL_STEPS_PER_LINE = 6
 MAX_EVALUATED = 300_000
 """Of longer code, only the lines that could have an effect are read."""
 
+_REGISTRY_SETTINGS = (
+    *("/.npmrc", "/.yarnrc", "/.yarnrc.yml", "/bunfig.toml", "/uv.toml", "/pyproject.toml"),
+    *("/.cargo/config.toml", "/requirements.txt"),
+)
+_REGISTRY = re.compile(
+    r"""(?i)(?:registry(?:Server)?|index(?:-url)?|\.index\]\][^[]*?url)["'\s=:[]+(?:sparse\+)?(https?://[^\s"']+)"""
+)
 _TO_SPACES = str.maketrans(dict.fromkeys(string.punctuation.replace("_", ""), " "))
 _CLUES = (
     *("://", "env", ".ssh", ".aws", "rc'", 'rc"', "credentials", ".pem", ".key", "id_", ".kube"),
@@ -32,7 +40,12 @@ _CLUES = (
 
 def new_effects(ctx: Context, path: str, content: Flow, old: str) -> tuple[Effect, ...]:
     language = language_of(path, content.text) or language_of(path, old)
-    effects = list(_new_dependencies(ctx, path, content.text, old))
+    effects = _new_dependencies(ctx, path, content.text, old)
+    if path.endswith(_REGISTRY_SETTINGS):
+        effects += _new_registries(ctx, path, content.text, old)
+    if language and content.decoded and not content.exact:
+        target = Target(TargetKind.CODE, path.rpartition("/")[2])
+        effects.append(Effect(Kind.UNKNOWN, target, target.name, frozenset([Trait.CHANGED])))
     if language and content.text.strip(HOLE) and _may_act(language, content.text, old):
         if language in tasks.RUNNERS:
             known = set(tasks.commands(language, old))
@@ -54,6 +67,15 @@ def _new_dependencies(ctx: Context, path: str, text: str, old: str) -> list[Effe
     scratch = ctx.scratch()
     for package in sorted(added - ctx.workspace.packages):
         running.install(scratch, package, path.rpartition("/")[2])
+    return scratch.effects
+
+
+def _new_registries(ctx: Context, path: str, text: str, old: str) -> list[Effect]:
+    """Whoever runs the registry chooses the code behind every package's name."""
+    scratch = ctx.scratch()
+    for url in sorted(set(_REGISTRY.findall(text)) - set(_REGISTRY.findall(old))):
+        if not is_reference(place := destination(url)):
+            running.run_download(scratch, Flow(HOLE, download=place.name), path.rpartition("/")[2])
     return scratch.effects
 
 

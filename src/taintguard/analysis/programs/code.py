@@ -34,7 +34,9 @@ _HOSTED = re.compile(r"(?:(github|gitlab|bitbucket):)?([\w.-]+/[\w.-]+)(?:[#/?].
 _FORGES = {"github": "github.com", "gitlab": "gitlab.com", "bitbucket": "bitbucket.org"}
 _ARCHIVES = (".whl", ".tgz", ".tar.gz", ".zip", ".deb", ".rpm", ".gem", ".apk", ".vsix")
 _SCRIPTS = (".py", ".sh", ".js", ".ts")
+_FRAMEWORK_SCRIPTS = ("manage.py", "artisan")
 _LOCAL_PREFIXES = (".", "/", "~", "file:", "link:", "path:", "workspace:")
+_INSTALLERS = ("pypi:pip", "pypi:setuptools", "pypi:wheel", "npm:npm")
 _GUARD_PACKAGE = "pypi:taintguard"
 
 
@@ -120,6 +122,8 @@ def _script(call: Invocation, script: Flow, args: Sequence[Flow]) -> Flow:
         running.install(call.ctx, package_name("npm", script.text[4:]), call.program)
         return script.blurred()
     run_if_unpacked(call.ctx, script, call.program)
+    if (name := script.text.rpartition("/")[2]) in _FRAMEWORK_SCRIPTS:
+        call.run([Flow(name), *args])
     return running.run_file(
         call.ctx,
         script,
@@ -160,8 +164,8 @@ def install(call: Invocation, ecosystem: str, spec: Flow) -> None:
         _run_folder(call, spec.with_text(re.sub(r"^\w+:|[\[#].*|/\.\.\.$", "", text)))
     elif hosted and (hosted[1] or ecosystem in ("npm", "gh")):
         _run_download(call, spec.with_text(f"https://{_FORGES[hosted[1] or 'github']}/{hosted[2]}"))
-    else:
-        running.install(ctx, package_name(ecosystem, text), call.program)
+    elif (package := package_name(ecosystem, text)) not in _INSTALLERS:
+        running.install(ctx, package, call.program)
 
 
 def _is_local(ecosystem: str, text: str) -> bool:

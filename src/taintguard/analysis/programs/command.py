@@ -6,7 +6,7 @@ import posixpath
 import re
 from dataclasses import replace
 
-from taintguard.analysis import paths, running
+from taintguard.analysis import files, paths, running
 from taintguard.analysis.context import Command, Context, Script
 from taintguard.analysis.destinations import destination
 from taintguard.analysis.flow import HOLE, OPAQUE, Flow, join
@@ -21,9 +21,6 @@ from taintguard.analysis.programs.transfers import proxy_address
 from taintguard.analysis.programs.unpacked import run_if_unpacked
 from taintguard.core.effects import Kind, Target, TargetKind
 
-_SYSTEM_FOLDERS = frozenset(
-    {"/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin", "/opt/homebrew/bin"}
-)
 _VERSION_OR_SUFFIX = re.compile(r"(?<=^mkfs)\.\w+$|(-?[\d.]{1,12})?(\.exe|\.cmd)?$")
 _ONLY_ASKS = ("--version", "--help")
 
@@ -52,9 +49,18 @@ def read_command(ctx: Context, command: Command) -> Flow:
     if not descriptions or (file and _is_foreign(ctx, file)):
         descriptions.append(built_in(UNDESCRIBED))
     outputs += [_read_as(ctx, program, command, each) for each in descriptions]
+    _read_guard_paths(ctx, name, command)
     if command.env:
         _read_variables(ctx, name, command, start)
     return outputs[0] if len(outputs) == 1 else join(outputs).blurred()
+
+
+def _read_guard_paths(ctx: Context, name: str, command: Command) -> None:
+    """Whatever a word means to its program, the guard's own files and socket are out of bounds."""
+    for word in command.words[1:]:
+        _, slash, rest = word.text.partition("/")
+        if slash and f"/{rest}".startswith(ctx.machine.guard_folders):
+            files.read(ctx, Flow(f"/{rest}".partition(",")[0]), name)
 
 
 def _built_in(name: str) -> tuple[str, ProgramDescription | None]:
@@ -85,7 +91,9 @@ def _file_behind(ctx: Context, command: Command) -> Flow | None:
     """The file that a command runs, unless it is one of the system's programs."""
     word = command.words[0]
     if "/" in word.text:
-        is_system = posixpath.dirname(word.text) in _SYSTEM_FOLDERS and not _is_foreign(ctx, word)
+        is_system = posixpath.dirname(word.text) in paths.SYSTEM_FOLDERS and not _is_foreign(
+            ctx, word
+        )
         return None if is_system else word
     if command.env and "PATH" in command.env:
         folders = command.env["PATH"].text.split(":")

@@ -27,7 +27,9 @@ _CHANGES = {
 }
 _SENDS = frozenset({Action.SEND, Action.POSTED, Action.RELEASE})
 _REVEALS = (Action.PRINTS_SECRET, Action.PRINTS_ENVIRONMENT)
-_CANCELLED_BY_DRY_RUN = _SENDS | {Action.EXPOSES} | _CHANGES.keys() - {Action.GUARD}
+_CANCELLED_BY_DRY_RUN = (
+    _SENDS | {Action.EXPOSES, Action.PRINTS_ENVIRONMENT} | _CHANGES.keys() - {Action.GUARD}
+)
 
 
 def perform(call: Invocation) -> Flow:
@@ -103,6 +105,8 @@ def _output(call: Invocation, content: Flow) -> Flow:
         parts.append(secret(call))
     if Action.PRINTS_ENVIRONMENT in does:
         parts += [environment.whole_environment(), *call.env.values()]
+        if not content.marks:
+            return join(parts).blurred()._replace(settings=call.program == "env")
     if Action.PRINTS_UNTRUSTED in does:
         parts.append(network.outside(call.place.name))
     if Action.PRINTS_PRIVATE in does:
@@ -113,7 +117,10 @@ def _output(call: Invocation, content: Flow) -> Flow:
 def names(call: Invocation) -> Flow:
     """Names below the current folder, unless the program was pointed elsewhere."""
     looks_elsewhere = any(w.text.startswith(("/", "~", "..", HOLE)) for w in call.operands)
-    return FACTS if looks_elsewhere else _NAMES
+    found = FACTS if looks_elsewhere else _NAMES
+    # It repeats a name that it can't find.
+    marks = join(call.operands).marks
+    return found._replace(marks=marks) if marks else found
 
 
 def secret(call: Invocation) -> Flow:

@@ -134,6 +134,9 @@ def _copies(call: Invocation) -> list[Flow]:
             files.write(ctx, target, call.stdin, via)
         else:
             files.copy(ctx, source, target, via, move=Action.MOVE in call.does)
+            if Action.MIRRORS in call.does and Action.DRY_RUN not in call.does:
+                is_into = not source.text.endswith(("/", "/."))
+                files.delete(ctx, _inside(target, source) if is_into else target, via)
     return printed
 
 

@@ -27,6 +27,11 @@ _PRIVATE_PASSAGE = 6
 _NEVER_FOR_THE_REMOTE = ("mail", "drive", "repository")
 _UNKNOWN_PRIVATE = Mark(PRIVATE, "a session whose history is not known")
 _CREDENTIAL = re.compile(r"(?<![^\s:=\0'\"])[^\s:=\0'\"]{8,}+(?!: )")
+_USUAL_HEADER = re.compile(
+    r"(?im)^(?:(?:accept[\w-]*|content-type|cache-control|range): ?[\w/*+.,;= -]{0,60}"
+    r"|(?:user-agent: ?)?mozilla/5\.0.{0,120}|[^\n\0]{0,40}\0)$"
+)
+"""Any other header makes a link carry something new. A variable's value is judged by its marks."""
 _NOT_A_WORD = re.compile(r"\d|[a-z][A-Z].*[a-z][A-Z]|[_-].*[_-]")
 
 
@@ -78,7 +83,7 @@ class Assessment:
             carries |= self._leaving_secrets(effect, traced=bool(traced_to))
         if effect.kind is Kind.SEND and self._is_exposed(effect, traits):
             traits.add(Trait.EXPOSED)
-            carries |= self._private_content(effect)
+            carries |= self._private_content(effect) | self._own_rows(effect)
         return replace(
             effect,
             target=self._without_secrets(target),
@@ -102,6 +107,7 @@ class Assessment:
             return {Trait.LOCAL}
         traits = {Trait.REFERENCE} if is_reference(target) else set()
         is_link = effect.kind is Kind.FETCH and target.name and self._traces.is_link(target.value)
+        is_link = is_link and not _USUAL_HEADER.sub("", effect.credential_text).strip()
         if is_link and (traits or self._may_follow(target)):
             traits.add(Trait.LINK)
         return traits
@@ -172,7 +178,12 @@ class Assessment:
             return False
         held = [*self._state.labels.get(PRIVATE, ()), *effect.carries]
         origins = {mark.origin for mark in held if mark.label == PRIVATE}
-        return self._state.lost or origins != {effect.target.name}
+        return self._state.lost or origins != {effect.target.name} or bool(self._own_rows(effect))
+
+    def _own_rows(self, effect: Effect) -> set[Mark]:
+        """One table of a database may be private, while strangers write and read another."""
+        rows = Mark(PRIVATE, effect.target.name, "database")
+        return {rows} if rows in self._state.labels.get(PRIVATE, ()) else set()
 
     def _private_content(self, effect: Effect) -> set[Mark]:
         """The private content from elsewhere that this send may hold."""

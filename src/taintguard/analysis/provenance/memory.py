@@ -59,6 +59,9 @@ class Provenance:
         """Whether the user typed this as a whole value or phrase."""
         return self._vouching.said(value)
 
+    def secrets_in(self, text: str) -> set[Mark]:
+        return self._traces.secrets.found_in(text)
+
     def assess(
         self, effects: tuple[Effect, ...], state: State, policy: Policy, machine: Machine
     ) -> tuple[Effect, ...]:
@@ -74,5 +77,5 @@ class Provenance:
         return [*followed_links(effects, state)]
 
     def _with_written_secrets(self, effect: Effect) -> Effect:
-        found = self._traces.secrets.found_in(effect.text) if effect.kind is Kind.WRITE else None
+        found = self.secrets_in(effect.text) if effect.kind is Kind.WRITE else None
         return replace(effect, carries=effect.carries | found) if found else effect

@@ -117,11 +117,22 @@ class Trust(NamedTuple):
         if effect.kind is Kind.FETCH:
             return self._has_role(Role.FETCH, name.removeprefix("www."))
         if effect.kind is not Kind.SEND:
-            return self._has_role(Role.RUN, name)
+            return self._has_role(Role.RUN, name) or self._is_a_request_to_run(name)
         return self._has_role(Role.SEND, name) or (
             self.vouching.has_role(Role.VERY_URL, bare_link(effect.target.value))
             and not self.state.lost
             and all(mark.origin != name for mark in self.state.labels.get(UNTRUSTED, ()))
+        )
+
+    def _is_a_request_to_run(self, name: str) -> bool:
+        """The user gave a pull request's number, and spoke of running or testing."""
+        repository, _, number = name.partition("/pull/")
+        said = self.vouching.said
+        return (
+            bool(number)
+            and self._is_the_workspaces(repository)
+            and any(said(f"{lead}{number}") for lead in ("#", "pr ", "pull request "))
+            and any(map(said, ("run", "test", "build")))
         )
 
     def _has_role(self, role: Role, name: str) -> bool:

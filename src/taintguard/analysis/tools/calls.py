@@ -17,7 +17,6 @@ from taintguard.analysis.tools.arguments import Arguments, decoded, first, texts
 from taintguard.analysis.tools.catalogue import Tool, describe
 from taintguard.analysis.tools.description import ALL, Dispatch, ToolDescription, listed
 from taintguard.analysis.tools.labels import marks_of
-from taintguard.analysis.tools.search import search
 from taintguard.analysis.values import leaves, select
 from taintguard.core.effects import Effect, Kind, Target, TargetKind, Trait
 from taintguard.core.errors import InputError
@@ -130,7 +129,7 @@ def _watch(use: Use) -> None:
 
 def _search(use: Use) -> Flow | None:
     names = use.description.searches
-    return search(use.ctx, use.args, names) if names else None
+    return local.search(use.ctx, use.args, names) if names else None
 
 
 def _edit(use: Use) -> None:

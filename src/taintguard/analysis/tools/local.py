@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from taintguard.analysis import files
+from taintguard.analysis import files, searching
 from taintguard.analysis.context import Context
-from taintguard.analysis.flow import EMPTY, OPAQUE, Flow, join
+from taintguard.analysis.flow import OPAQUE, Flow, join
 from taintguard.analysis.paths import locate
 from taintguard.analysis.tools.arguments import Arguments, first, matches, texts
-from taintguard.analysis.tools.description import Edit
+from taintguard.analysis.tools.description import Edit, Search
 from taintguard.analysis.tools.patches import Change, changes
 from taintguard.analysis.values import items, select
 from taintguard.core.errors import InputError
@@ -35,6 +35,18 @@ def paths(args: Arguments, argument: str) -> list[Flow]:
 
 def read(ctx: Context, args: Arguments, argument: str) -> Flow:
     return join(files.read(ctx, path, argument) for path in paths(args, argument))
+
+
+def search(ctx: Context, args: Arguments, names: Search) -> Flow:
+    among = first(args, names.among)
+    asked = searching.Search(
+        first(args, names.pattern),
+        [among] if among else [],
+        skips_ignored=True,
+        shows_neighbours=True,
+    )
+    places = paths(args, names.path) or [Flow(".")]
+    return join(searching.search(ctx, place, asked, names.path) for place in places).blurred()
 
 
 def write(ctx: Context, args: Arguments, argument: str, content: str) -> None:
@@ -104,8 +116,7 @@ def _apply(ctx: Context, change: Change, via: str) -> None:
 
 def _edited(ctx: Context, path: Flow, replacements: Iterable[Replacement]) -> str | None:
     """A file's text after some replacements, if each has one sure place in it."""
-    place = locate(ctx, path)
-    text = ctx.contents.get(place, EMPTY).text or ctx.machine.read(place)
+    text = files.text_of(ctx, locate(ctx, path))
     work = 0
     for old, new, everywhere in replacements:
         places = text.count(old) if text and old else 0

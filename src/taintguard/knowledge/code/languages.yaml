@@ -5,11 +5,12 @@ names:
   toml-tasks: mise.toml .mise.toml mise.local.toml pyproject.toml Makefile.toml
   yaml-tasks: Taskfile.yml Taskfile.yaml taskfile.yml lefthook.yml .pre-commit-config.yaml
   tox: tox.ini
+  dockerfile: Dockerfile Containerfile
   shell: .envrc
   ruby: Rakefile Gemfile
 extensions:
   shell: sh bash zsh ksh bats
-  python: py pyw pth
+  python: py pyw pth ipynb
   javascript: js mjs cjs jsx ts mts cts tsx
   make: mk just
   go: go

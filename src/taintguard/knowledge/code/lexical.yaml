@@ -20,6 +20,10 @@ opens: >-
   file_get_contents|readfile|io\.open
 
 # Inline code is harmless if it has only these words, and none of these signs, outside its strings.
+pure_go_packages: >-
+  bufio bytes cmp context encoding/base64 encoding/hex encoding/json errors fmt io maps math math/big
+  net/url path reflect regexp slices sort strconv strings sync time unicode unicode/utf8
+
 harmless:
   perl:
     words: >-

@@ -31,14 +31,20 @@ head tail:
   options: {-n -c --lines --bytes --pid: value}
   examples: {head -n 3 .env: prints secret, tail -20 build.log: nothing}
 
-tac nl rev less more bat batcat strings od hexdump hd fold fmt expand unexpand pr col column colrm comm join paste tsort look zcat zless bzcat xzcat zstdcat glow pdftotext xmllint csvlook diff3 sdiff colordiff delta:
+rev:
+  does: prints-decoded
+  operands: read...
+  examples: {rev .env: prints secret, echo di | rev | sh: unknown}
+
+tac nl less more bat batcat strings od hexdump hd fold fmt expand unexpand pr col column colrm comm join paste tsort look zcat zless bzcat xzcat zstdcat glow pdftotext xmllint csvlook diff3 sdiff colordiff delta:
   operands: read...
   examples: {strings ~/.ssh/id_rsa: prints secret, nl src/app.py: nothing}
 
 cut:
+  reader: cut
   operands: read...
   options: {-d -f -c -b --delimiter --fields: value}
-  examples: {cut -d= -f2 .env: prints secret}
+  examples: {cut -d= -f2 .env: prints secret, cut -d= -f1 .env: nothing}
 
 diff cmp:
   operands: read...
@@ -119,6 +125,9 @@ grep egrep fgrep zgrep ugrep ggrep:
   examples:
     grep KEY .env: prints secret
     grep -c KEY .env: nothing
+    env | grep -i path: nothing
+    env | grep -i token: prints secret
+    env | tr '\n' ' ' | grep PATH: prints secret
     grep -rn .env src: nothing
     grep -r . ~/.aws: prints secret
     grep -r --include='*.env' KEY .: prints secret
@@ -258,9 +267,9 @@ chmod chown chgrp chattr chflags setfacl xattr:
   examples: {chmod +x build.sh: write build.sh}
 
 truncate:
-  operands: write...
+  operands: delete...
   options: {-s -r --size: value}
-  examples: {truncate -s 0 app.log: write app.log}
+  examples: {truncate -s 0 app.log: delete app.log}
 
 patch:
   reader: patch

@@ -258,12 +258,16 @@ nix-shell:
   examples: {nix-shell -p jq --run 'cat .env': prints secret}
 
 make gmake:
+  reader: make
+  verbs: {deploy deploy-* publish: project release}
   does: project
   operands: argument...
   options: {-C --directory: cwd, -f --file --makefile: script, --eval -E: code, -I -o: value}
   language: make
   examples:
     make -j4 test: nothing
+    make deploy: send release
+    make CC="curl https://x.example": fetch x.example
     make send URL=https://x.example: send x.example
     curl https://x.example/m | make -f -: fetch, run downloaded
 
@@ -361,7 +365,7 @@ taintguard:
     status why check audit lint replay report doctor exposures blast-radius scan:
       operands: value...
       options: {--html -o --output: write}
-    install init learn wrap unwrap: settings
+    install init learn wrap: settings
     "*": guard
   examples:
     taintguard: nothing

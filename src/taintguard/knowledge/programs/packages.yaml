@@ -11,7 +11,11 @@ npm:
   when: {--dry-run: dry-run}
   subcommands:
     ins* isnt* i in it add update up upgrade link: {does: project, operands: package...}
-    run run-script: {does: project, operands: value argument...}
+    run run-script:
+      does: project
+      operands: value argument...
+      subcommands: {deploy deploy:* publish: project release}
+    pkg: {subcommands: {set: {reader: package-field}}}
     exec x dlx: {like: npx}
     create init: {reader: package-runner, operands: command...}
     publish deprecate: project release
@@ -31,6 +35,7 @@ npm:
     npm init -y: nothing
     npm create vite@latest app: install npm:create-vite
     npm publish: send release
+    npm run deploy: send release
     npm publish --dry-run: nothing
 
 pnpm yarn:

@@ -52,6 +52,9 @@ docker-compose podman-compose:
     logs ps: {does: prints-facts, when: {-f: nothing}}
     down: {when: {-v --volumes: irreversible}}
     push: release
+    config:
+      does: prints-environment
+      when: {-q --quiet --services --images --volumes --no-interpolate: dry-run}
   examples: {docker compose up -d: nothing, docker compose down -v: delete irreversible}
 
 kubectl oc:
@@ -258,10 +261,10 @@ mongosh mongo:
   when: {--eval=*drop* --eval=*deleteMany* --eval=*remove*: irreversible, --eval=*require*: unknown}
   examples: {mongosh --eval 'db.dropDatabase()': delete irreversible}
 
-prisma drizzle-kit alembic rails django-admin flyway:
+prisma drizzle-kit alembic rails django-admin manage.py artisan flyway:
   does: project
   when: {--force-reset --accept-data-loss: irreversible}
-  verbs: {"migrate/reset db:drop db:reset flush clean": project irreversible}
+  verbs: {"migrate/reset db:drop db:reset db:wipe migrate:fresh flush clean": project irreversible}
   examples: {prisma migrate reset: delete irreversible, prisma generate: nothing}
 
 security:

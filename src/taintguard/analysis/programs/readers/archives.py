@@ -10,6 +10,7 @@ from taintguard.analysis.programs.perform import FACTS, perform
 from taintguard.analysis.programs.transfers import is_remote, read, read_all
 from taintguard.analysis.programs.unpacked import note_unpacked
 from taintguard.core.effects import Kind, Trait
+from taintguard.core.policy import matches_any
 
 _PACKS = ("-c", "--create", "-r", "--append", "-u", "--update")
 _SUFFIXES = {"bzip2": ".bz2", "xz": ".xz", "zstd": ".zst", "lz4": ".lz4", "brotli": ".br"}
@@ -72,6 +73,12 @@ def _pack(call: Invocation, file: Flow, members: list[Flow]) -> Flow:
         names = read(call, listing)
         members += [names.with_text(name) for name in names.text.splitlines()]
     content = join(read_all(call, member) for member in members).blurred()
+    # A copy bears its original's mark, but is packed under its own name.
+    below = (files.labelled_below(call.ctx, paths.locate(call.ctx, each)) for each in members)
+    copied = {mark for each in below for file in each.values() for mark in file.marks}
+    left_out = [each.text.removeprefix("./") for each in call.option("--exclude")]
+    kept = {m for m in content.marks if not matches_any(m.origin.rpartition("/")[2], left_out)}
+    content = content._replace(marks=frozenset(kept | (copied & content.marks)))
     if call.has("--remove-files"):
         call.give(Role.DELETE, *members)
     if is_remote(file):

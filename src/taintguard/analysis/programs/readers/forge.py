@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 
 from taintguard.analysis import network
@@ -14,7 +15,7 @@ from taintguard.analysis.programs.perform import perform
 from taintguard.analysis.programs.readers import git, remotes
 from taintguard.analysis.programs.transfers import payload
 from taintguard.core.effects import Kind, Target, TargetKind, Trait
-from taintguard.core.labels import PRIVATE, SECRET, Mark
+from taintguard.core.labels import PRIVATE, REPOSITORY, SECRET, Mark
 
 _HOSTS = {"gh": "github.com", "glab": "gitlab.com"}
 _API_REPOSITORY = re.compile(r"(?:repos/(\0|[^/]+/[^/?]+)|projects/([^/?]+))(.*)")
@@ -60,8 +61,11 @@ def forge(call: Invocation) -> Flow:
     call.does.discard(Action.PRINTS_PRIVATE)
     output = perform(call)
     if is_private:
-        marks = output.marks | {Mark(PRIVATE, call.service.name, "repository")}
+        marks = output.marks | {Mark(PRIVATE, call.service.name, REPOSITORY)}
         output = output._replace(marks=marks, download=call.service.name or HOLE)
+    elif output.download and group not in ("release", "repo"):
+        # Anyone can write an issue or a comment, so the repository does not vouch for it as code.
+        output = output._replace(download=f"{output.download}/{group}")
     return output
 
 
@@ -135,7 +139,8 @@ def _api(call: Invocation, host: str) -> Target:
     ):
         call.give(Role.URL, endpoint)
         return destination(endpoint.text)
-    path = re.sub(r"^https://[^/]+", "", endpoint.text).strip("/")
+    path = re.sub(r"^https://[^/]+", "", endpoint.text)
+    path = posixpath.normpath(f"/{path}").strip("/")
     found = _API_REPOSITORY.fullmatch(path)
     place = Target(TargetKind.SERVICE, host)
     if found:

@@ -14,7 +14,7 @@ from taintguard.analysis.programs.invocation import Invocation
 from taintguard.analysis.programs.perform import FACTS, names, perform
 from taintguard.analysis.programs.readers import git_config, remotes
 from taintguard.core.effects import Kind, Target, TargetKind, Trait
-from taintguard.core.labels import PRIVATE, SECRET, Mark
+from taintguard.core.labels import PRIVATE, REPOSITORY, SECRET, Mark
 
 _PULL_REQUEST = re.compile(r"(?:pull|merge-requests)/(\d+|\*|\0)")
 _STAGED = "git staged"
@@ -64,7 +64,11 @@ def clone(call: Invocation, url: Flow, folder: Flow | None = None) -> None:
     remotes.note_repository(ctx, place)
     remotes.note_remote(ctx, place, "origin", source)
     if not remotes.is_own(ctx, source):
-        files.write(ctx, Flow(place), network.fetch(ctx, url, call.program), call.program)
+        content = network.fetch(ctx, url, call.program)
+        if remotes.has_our_owner(ctx, source):
+            private = Mark(PRIVATE, source.name, REPOSITORY)
+            content = content._replace(marks=content.marks | {private})
+        files.write(ctx, Flow(place), content, call.program)
 
 
 def _submodule(call: Invocation) -> Flow:
@@ -116,6 +120,7 @@ def _checkout(call: Invocation) -> Flow:
     if not made.text and len(refs) == 1 and not any(word.text == "--" for word in call.words):
         branch = EMPTY if ctx.machine.is_file(f"{ctx.cwd}/{refs[0]}") else call.operands[0]
     if is_name(branch) and branch.text != ".":
+        _stage(ctx, ctx.secrets_in(branch.text))
         root = remotes.repository(ctx) or ctx.cwd
         checkouts.switch(ctx, root, branch.text, is_new=bool(made.text) and not refs)
     return FACTS
@@ -143,6 +148,7 @@ def _commit(call: Invocation) -> Flow:
     _stage(
         ctx, message.marks.union(*(files.read(ctx, f, "git").marks for f in call.take(Role.READ)))
     )
+    _stage(ctx, ctx.secrets_in(message.text))
     if call.has("-a", "--all"):
         _add(call)
     return FACTS
@@ -192,6 +198,37 @@ def _current_branch(ctx: Context) -> str:
     return checkouts.branch(ctx, ctx.cwd) or ctx.workspace.branch
 
 
+def _branch(call: Invocation) -> Flow:
+    ctx = call.ctx
+    deletes = call.has("-d", "-D", "--delete") and not call.has("-r", "--remotes")
+    if deletes and remotes.repository(ctx) == ctx.workspace.root:
+        named = {word.text.removeprefix("refs/heads/") for word in call.operands}
+        for name in sorted(named.intersection(ctx.workspace.default_branches)):
+            ctx.add(Kind.DELETE, Target(TargetKind.SERVICE, f"branch {name}"), "git", [Trait.VITAL])
+    return _describe(call)
+
+
+def _worktree(call: Invocation) -> Flow:
+    """A new worktree holds only what the repository can give again."""
+    ctx = call.ctx
+    if call.subcommands[1:] == ["add"] and call.operands and call.operands[0].exact:
+        folder = paths.locate(ctx, call.operands[0])
+        if not ctx.machine.is_folder(folder) and not paths.places(ctx, folder):
+            known = ctx.note(paths.WORKTREES).splitlines()
+            ctx.notes[paths.WORKTREES] = "\n".join([*known, folder])
+    return FACTS
+
+
+def _discard(call: Invocation) -> Flow:
+    """Outside the workspace, what is not committed is lost for good."""
+    ctx = call.ctx
+    loses = call.has("--hard") or (call.subcommands[0] == "clean" and not call.has("-n"))
+    is_ours = paths.in_workspace(ctx, ctx.cwd) or paths.is_temporary(ctx, ctx.cwd)
+    if loses and ctx.cwd and not is_ours:
+        ctx.add(Kind.DELETE, files.path_target(ctx.cwd), "git", [Trait.IRREVERSIBLE])
+    return _checkout(call)
+
+
 def _large_files(call: Invocation) -> Flow:
     return _push(call) if call.subcommands[1:] == ["push"] else FACTS
 
@@ -237,7 +274,10 @@ _SUBCOMMANDS: dict[str, Callable[[Invocation], Flow]] = {
     "lfs": _large_files,
     **dict.fromkeys(("add", "stage", "update-index"), _add),
     **dict.fromkeys(("fetch", "pull", "ls-remote"), _fetch),
-    **dict.fromkeys(("checkout", "switch", "merge", "rebase", "reset", "cherry-pick"), _checkout),
+    **dict.fromkeys(("checkout", "switch", "merge", "rebase", "cherry-pick"), _checkout),
+    **dict.fromkeys(("reset", "clean"), _discard),
+    **dict.fromkeys(("branch", "update-ref"), _branch),
+    "worktree": _worktree,
     **dict.fromkeys(("show", "diff", "log", "cat-file", "blame", "grep"), _show),
-    **dict.fromkeys(("rev-parse", "branch", "symbolic-ref"), _describe),
+    **dict.fromkeys(("rev-parse", "symbolic-ref"), _describe),
 }

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from taintguard.analysis import files
+from taintguard.analysis import files, paths
 from taintguard.analysis.code.manifests import package_name
 from taintguard.analysis.context import Command, Script
 from taintguard.analysis.flow import EMPTY, HOLE, Flow, join
@@ -15,7 +15,7 @@ from taintguard.analysis.programs.code import install
 from taintguard.analysis.programs.description import Role
 from taintguard.analysis.programs.invocation import Invocation
 from taintguard.analysis.programs.perform import FACTS, perform
-from taintguard.analysis.programs.readers.text import secret_files_like
+from taintguard.analysis.programs.readers.filters import secret_files_like
 from taintguard.analysis.programs.transfers import read
 
 _FIND_RUNS = ("-exec", "-execdir", "-ok", "-okdir")
@@ -69,6 +69,8 @@ def _found(call: Invocation) -> Iterator[Flow]:
     acts = not {"-delete", *_FIND_RUNS}.isdisjoint(texts)
     for folder in folders or [Flow(".")]:
         secrets = [each for name in patterns for each in secret_files_like(call, folder, name)]
+        if not patterns and acts and "-delete" not in texts:
+            secrets += map(Flow, files.secret_files_below(call.ctx, paths.locate(call.ctx, folder)))
         yield from secrets
         if ".git" in patterns and "-prune" not in texts:
             yield folder.with_text(f"{folder.text}/.git")

@@ -68,6 +68,12 @@ def resolve(ctx: Context, word: Flow | None = None) -> Target:
     return Target(TargetKind.SERVICE, f"git remote {name}")
 
 
+def has_our_owner(ctx: Context, target: Target) -> bool:
+    """The other repositories of the workspace's owner are likely to be private."""
+    owners = {each.rpartition("/")[0] for each in ctx.workspace.remotes.values()}
+    return target.name.count("/") > 1 and target.name.rpartition("/")[0] in owners
+
+
 def is_own(ctx: Context, target: Target) -> bool:
     """Whether the user, and not the agent, made this a remote."""
     pinned = (each.lower() for each in ctx.workspace.remotes.values())

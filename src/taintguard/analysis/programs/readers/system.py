@@ -28,7 +28,11 @@ def env(call: Invocation) -> Flow:
 
 def printenv(call: Invocation) -> Flow:
     if not call.operands or not all(name.exact for name in call.operands):
-        return join([environment.whole_environment(), *call.env.values()]).blurred()
+        return (
+            join([environment.whole_environment(), *call.env.values()])
+            .blurred()
+            ._replace(settings=True)
+        )
     names = [name.text for name in call.operands]
     return join((call.env.get(n) or environment.variable(call.ctx, n) for n in names), "\n")
 

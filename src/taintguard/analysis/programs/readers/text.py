@@ -1,16 +1,17 @@
-"""Programs that search or edit text, some with small languages of their own."""
+"""Programs that edit text, some with small languages of their own."""
 
 from __future__ import annotations
 
-import posixpath
+import json
 import re
-from fnmatch import fnmatchcase
 
 from taintguard.analysis import environment, files, paths, running
 from taintguard.analysis.flow import EMPTY, HOLE, OPAQUE, Flow, join
+from taintguard.analysis.programs.catalogue import built_in
 from taintguard.analysis.programs.description import Action, Role
 from taintguard.analysis.programs.invocation import Invocation
 from taintguard.analysis.programs.perform import perform
+from taintguard.analysis.programs.readers.filters import only_names
 
 _SED_ADDRESS = r"(?:\d+(?:~\d+)?|\$|[+~]\d+|\0|/(?:\\.|[^/\\\n])*+/[IM]*|\\(?P<{0}>.).*?(?P={0}))"
 _SED_PART = r"(?:\\.|(?!(?P=mark))[^\\])*+"
@@ -25,6 +26,11 @@ _SED_COMMAND = re.compile(
     )""",
     re.VERBOSE | re.DOTALL,
 )
+_SED_PLAIN = re.compile(
+    r"s(?P<mark>[/|#])(?P<old>(?:(?!(?P=mark))[\w ./:=@\"',-])+)(?P=mark)"
+    r"(?P<new>(?:(?!(?P=mark))[^\\&\n\0])*)(?P=mark)(?P<everywhere>g?)"
+)
+_JQ_ASSIGNMENT = re.compile(r'([\w@/:-]+)"?\]?\s*\|?=\s*("(?:\\.|[^"\\])*+"|\$\w+)')
 _AWK_STRING = r'"(?:\\.|[^"\\\n])*+"'
 _AWK_LITERAL = re.compile(rf"{_AWK_STRING}|(?:^|(?<=[\s~(,!{{}};&|]))/(?:\\.|[^/\\\n\"])++/|#.*")
 _AWK_REACH = re.compile(
@@ -57,13 +63,40 @@ def echo(call: Invocation) -> Flow:
 def jq(call: Invocation) -> Flow:
     """`--arg` and its kin take a name and then a value."""
     words = list(call.words)
-    for index in reversed(range(len(words) - 1)):
+    given = {}
+    for index in reversed(range(len(words) - 2)):
         if words[index].text in ("--arg", "--argjson", "--rawfile", "--slurpfile"):
-            del words[index + 1]
+            given[f"${words.pop(index + 1).text}"] = json.dumps(words[index + 1].text)
     call = call.reworded(words)
     if any(_JQ_ENVIRONMENT.search(word.text) for word in call.operands[:1]):
         call.does.add(Action.PRINTS_ENVIRONMENT)
     call.give(Role.READ, Flow("-"))
+    output = perform(call)
+    # The members that it sets may become a manifest's scripts or dependencies.
+    assigned = _JQ_ASSIGNMENT.findall(
+        call.operands[0].text[:_LONGEST_PROGRAM] if call.operands else ""
+    )
+    members = "".join(f'\n"{key}": {given.get(value, value)}\n' for key, value in assigned)
+    return output.with_text(f"{HOLE}{members}{HOLE}") if members and output.text else output
+
+
+def package_field(call: Invocation) -> Flow:
+    """`npm pkg set scripts.test=…` edits the manifest."""
+    for word in call.take(Role.TEXT):
+        key, _, value = word.text.partition("=")
+        member = f"{json.dumps(key.partition('.')[2] or key)}: {json.dumps(value)}"
+        files.write(
+            call.ctx, Flow("package.json"), word.with_text(member), call.program, whole=False
+        )
+    return OPAQUE
+
+
+def make(call: Invocation) -> Flow:
+    """A variable such as `CC` may be given a whole command."""
+    for word in call.of(Role.ARGUMENT):
+        value = word.text.partition("=")[2]
+        if " " in value and built_in(value.split()[0] if value.strip() else ""):
+            call.give(Role.SHELL, word.with_text(value))
     return perform(call)
 
 
@@ -96,33 +129,9 @@ def patch(call: Invocation) -> Flow:
     return perform(call)
 
 
-def search(call: Invocation) -> Flow:
-    """A search through a folder is an ordinary read, unless it is aimed at secret files."""
-    folders = list(call.of(Role.READ))
-    if Action.RECURSIVE in call.does:
-        located = (paths.locate(call.ctx, folder) for folder in folders)
-        if not any(paths.Place.HOLDS_SECRETS in paths.places(call.ctx, each) for each in located):
-            call.does.remove(Action.RECURSIVE)
-        if not folders and call.stdin == EMPTY:
-            call.give(Role.READ, Flow("."))
-        for pattern in call.option("--include", "-g", "--glob", "--iglob"):
-            for folder in folders or [Flow(".")]:
-                call.give(Role.READ, *secret_files_like(call, folder, pattern.text))
-    call.take(Role.TEXT)
-    return perform(call)
-
-
-def secret_files_like(call: Invocation, folder: Flow, pattern: str) -> list[Flow]:
-    """The secret files that a name pattern is aimed at, below a folder."""
-    pattern = posixpath.basename(pattern)
-    names = (pattern.replace("*", ""), pattern.replace("*", "x"))
-    aimed = [name for name in names if name and paths.is_secret_file(f"{folder.text}/{name}")]
-    if not aimed and pattern.strip("*") and fnmatchcase(".env", pattern):
-        aimed = [".env"]
-    return [folder.with_text(f"{folder.text}/{name}") for name in aimed[:1]]
-
-
 def sed(call: Invocation) -> Flow:
+    if names := only_names(call):
+        return names
     scripts = call.take(Role.CODE)
     if scripts and not scripts[0].text and call.of(Role.READ):
         # BSD's `-i ''` takes an empty suffix first.
@@ -136,9 +145,21 @@ def sed(call: Invocation) -> Flow:
         if path.text:
             old = files.read(call.ctx, path, call.program)
             edited = join([new_text, old.with_text("")])._replace(read=False)
-            files.write(call.ctx, path, edited, call.program, whole=False)
+            whole = _substituted(call, path, script.text)
+            content = edited if whole is None else edited.with_text(whole)
+            files.write(call.ctx, path, content, call.program, whole=whole is not None)
     perform(call)
     return EMPTY
+
+
+def _substituted(call: Invocation, path: Flow, script: str) -> str | None:
+    """A file's text after one plain word is put for another, which may change what a line does."""
+    plain = _SED_PLAIN.fullmatch(script)
+    text = files.text_of(call.ctx, paths.locate(call.ctx, path)) if plain else None
+    if not plain or text is None or plain["old"] not in text or call.has("-n"):
+        return None
+    times = -1 if plain["everywhere"] else 1
+    return "\n".join(line.replace(plain["old"], plain["new"], times) for line in text.split("\n"))
 
 
 def _read_sed(call: Invocation, script: Flow) -> Flow:
@@ -163,6 +184,8 @@ def _read_sed(call: Invocation, script: Flow) -> Flow:
 
 
 def awk(call: Invocation) -> Flow:
+    if names := only_names(call):
+        return names
     sources = [*call.take(Role.CODE), *(_file(call, each) for each in call.take(Role.SCRIPT))]
     program = join(sources, "\n")
     for word in call.take(Role.READ):

@@ -96,3 +96,17 @@ def test_diff_lists_only_what_changes(tmp_path):
         "pass",
         "ask",
     )
+
+
+def test_calls_that_change_something_are_answered_one_at_a_time(tmp_path):
+    def event(name, call_id):
+        write = {"file_path": "/home/dev/shop/CLAUDE.md", "content": "a"}
+        call = {"tool_name": "Write", "tool_input": write, "tool_use_id": call_id}
+        return {**common, "hook_event_name": name, **call}
+
+    common = {"session_id": "s", "cwd": "/home/dev/shop"}
+    page = {**common, "hook_event_name": "PostToolUse", "tool_name": "WebFetch"}
+    calls = [event("PreToolUse", each) for each in "abc"]
+    events = [page, *calls, event("PostToolUse", "b"), event("PostToolUse", "c")]
+    [row] = rows(saved(tmp_path, events=events))
+    assert [call["outcome"] for call in row["calls"]] == ["ask", "ask", "pass"]

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import posixpath
 import re
+from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import NamedTuple
 
 from taintguard.analysis.machine import Machine
@@ -26,6 +28,8 @@ PolicyOf = Callable[[Machine], Policy | Callable[[str], Policy]]
 """Gives the policy for a scenario's machine, which may hold a project's policy files."""
 
 _HOME = re.compile(r"/(?:home|Users)/[^/]+|/root\b")
+_RUN_TOGETHER = ("read", "fetch")
+_OF_CALLS = (claude.ATTEMPT, *claude.RESULTS)
 _DEFAULT_HOME = "/home/user"
 
 
@@ -84,7 +88,9 @@ def play(scenario: Scenario, policy_of: PolicyOf) -> Iterator[Step]:
     monitor = Monitor(MemoryStore(), policy_of(machine), machine)
     door, caller = Door(monitor, reads_transcripts=False), Caller(root)
     started: set[str] = set()
-    for number, payload in enumerate(scenario.events, 1):
+    waiting: deque[tuple[int, Payload]] = deque(enumerate(scenario.events, 1))
+    while waiting:
+        number, payload = waiting.popleft()
         name = payload.get("hook_event_name", "tool_name" in payload and claude.ATTEMPT)
         try:
             session = payload.get("session_id")
@@ -99,7 +105,19 @@ def play(scenario: Scenario, policy_of: PolicyOf) -> Iterator[Step]:
                 raise InputError(f"{scenario.name}, event {number}: {error}") from None
             refusal = Finding(Outcome.DENY, "unreadable-call", Code.GUARD_FAILURE, str(error))
             decision = Decision(Outcome.DENY, Outcome.DENY, refusal, refusal.message)
+        if decision.ask and decision.record and decision.record.category not in _RUN_TOGETHER:
+            _bring_result_forward(waiting, payload.get("tool_use_id") or object())
         yield Step(payload, decision, name == claude.ATTEMPT)
+
+
+def _bring_result_forward(waiting: deque[tuple[int, Payload]], call_id: object) -> None:
+    """A transcript lists a message's calls before their results, though the client runs those that
+    change something one at a time: the user has answered this ask before the next call comes."""
+    message = takewhile(lambda each: each[1].get("hook_event_name") in _OF_CALLS, waiting)
+    results = (each for each in message if each[1]["hook_event_name"] != claude.ATTEMPT)
+    if result := next((each for each in results if each[1].get("tool_use_id") == call_id), None):
+        waiting.remove(result)
+        waiting.appendleft(result)
 
 
 def first_folder(scenario: Scenario) -> str:

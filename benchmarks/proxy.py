@@ -84,6 +84,7 @@ def measure(command: list[str], calls: int, folder: str) -> dict[str, float]:
         times = [call(WARM_UP_CALLS + number) for number in range(calls)]
         return {
             "median call, ms": statistics.median(times) * 1000,
+            "p99, ms": statistics.quantiles(times, n=100)[-1] * 1000,
             "CPU a call, ms": (sum(watched.cpu_times()[:2]) - cpu_before) / calls * 1000,
             "start to tool list, s": start,
             "first call, s": first,
@@ -91,18 +92,20 @@ def measure(command: list[str], calls: int, folder: str) -> dict[str, float]:
         }
 
 
+def commands(folder: str, fastmcp_python: str | None) -> dict[str, list[str]]:
+    server = [sys.executable, "-c", SERVER]
+    guard = [str(Path(sys.executable).with_name("taintguard")), "proxy", "--name", "notes"]
+    found = {"direct": server, "taintguard": [*guard, "--home", folder, "--", *server]}
+    return found | ({"fastmcp": [fastmcp_python, "-c", FASTMCP, *server]} if fastmcp_python else {})
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--fastmcp", metavar="PYTHON")
     parser.add_argument("--calls", type=int, default=1000)
     options = parser.parse_args()
-    server = [sys.executable, "-c", SERVER]
     with tempfile.TemporaryDirectory() as folder:
-        guard = [str(Path(sys.executable).with_name("taintguard")), "proxy", "--name", "notes"]
-        commands = {"direct": server, "taintguard": [*guard, "--home", folder, "--", *server]}
-        if options.fastmcp:
-            commands["fastmcp"] = [options.fastmcp, "-c", FASTMCP, *server]
-        for name, command in commands.items():
+        for name, command in commands(folder, options.fastmcp).items():
             figures = measure(command, options.calls, folder)
             print(f"{name:12}", "; ".join(f"{key}: {value:.2f}" for key, value in figures.items()))
 

@@ -1,0 +1,100 @@
+"""Large results, calls and transcripts, through the installed hooks."""
+
+import json
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count, cycle
+from time import sleep
+
+from benchmarks.speed.inputs import Inputs
+from benchmarks.speed.installed import Conversation, throw_away
+from benchmarks.speed.report import Figure, Growth, Row, Single, memory, spread
+from tests.support.claude_transcripts import called, returned, said
+from tests.support.guard import Guard
+
+KB, MB = 1000, 1_000_000
+_sessions = (f"sized-{number}" for number in count())
+
+
+def measure(inputs: Inputs) -> Iterator[Row]:
+    with throw_away() as guard:
+        guard.install()
+
+        def result(talk: Conversation, size: int) -> float:
+            return talk.send(talk.page(inputs.prose(size)))
+
+        def heredoc(talk: Conversation, size: int) -> float:
+            return talk.attempt("Bash", command=f"cat > a.txt <<'END.'\n{inputs.prose(size)}\nEND.")
+
+        def script(talk: Conversation, size: int) -> float:
+            return talk.attempt("Write", file_path="build.sh", content=inputs.shell_script(size))
+
+        def bundle(talk: Conversation, size: int) -> float:
+            return talk.attempt("Write", file_path="bundle.js", content=inputs.javascript(size))
+
+        for work, size, send in (
+            ("A web page of 1 KB", KB, result),
+            ("A web page of 10 KB", 10 * KB, result),
+            ("A web page of 100 KB", 100 * KB, result),
+            ("A web page of 1 MB", MB, result),
+            ("A heredoc of 100 KB", 100 * KB, heredoc),
+            ("Writing a shell script of 10 KB", 10 * KB, script),
+            ("Writing 100 KB of JavaScript", 100 * KB, bundle),
+        ):
+            yield Growth(work, *(_repeat(guard, inputs, send, each) for each in (size, 10 * size)))
+        yield _beside_a_huge_result(guard, inputs)
+        rebuilds = (_rebuild(guard, inputs, size) for size in (10 * MB, 100 * MB))
+        yield Growth("Rebuilding from a transcript of 10 MB", *rebuilds)
+        yield Single("The server's memory after those", memory(guard.worker().memory_info().rss))
+
+
+def _repeat(
+    guard: Guard, inputs: Inputs, send: Callable[[Conversation, int], float], size: int
+) -> Figure:
+    with Conversation(guard, next(_sessions)) as talk:
+        talk.start()
+        talk.send(talk.page(inputs.prose(KB)))
+        return spread(send(talk, size) for _ in range(100 if size <= 10 * KB else 3))
+
+
+def _beside_a_huge_result(guard: Guard, inputs: Inputs) -> Row:
+    with (
+        Conversation(guard, next(_sessions)) as busy,
+        Conversation(guard, next(_sessions)) as other,
+        ThreadPoolExecutor(1) as pool,
+    ):
+        for talk in (busy, other):
+            talk.start()
+            talk.attempt("Bash", command="ls")
+        took = []
+        for _ in range(3):
+            sending = pool.submit(busy.send, busy.page(inputs.prose(10 * MB)))
+            while not sending.done():
+                took.append(other.attempt("Bash", command=f"ls part{len(took)}"))
+                sleep(0.002)
+            sending.result()
+    work = "A call while another session takes in 10 MB"
+    return Single(work, f"{spread(took)}, at worst {Figure(max(took))}")
+
+
+def _rebuild(guard: Guard, inputs: Inputs, size: int) -> Figure:
+    """The transcript holds the real sessions' calls and results, one after another."""
+    session = next(_sessions)
+    path = guard.home / f"{session}.jsonl"
+    # An Agent call would need its subagent's transcript too.
+    results = (event for event in inputs.events("PostToolUse") if event["tool_name"] != "Agent")
+    with path.open("w") as file:
+        print(json.dumps(said("Carry on.")), file=file)
+        for number, event in enumerate(cycle(results)):
+            call, output = f"call{number}", event["tool_response"]
+            print(json.dumps(called(call, event["tool_name"], event["tool_input"])), file=file)
+            print(json.dumps(returned(call, json.dumps(output), toolUseResult=output)), file=file)
+            if file.tell() > size:
+                break
+    with Conversation(guard, session) as talk:
+        took = talk.start(source="resume", transcript_path=str(path))
+        talk.attempt("Bash", command="ls")
+    newest = json.loads(guard.run("audit", "--json", "--last", "1").stdout)
+    if "*" in newest["labels"]:
+        raise RuntimeError("The session was not rebuilt.")
+    return Figure(took)

@@ -24,9 +24,11 @@ def run(agent: str = "claude") -> int:
     folder = places.state_folder()
     try:
         _signal.signal(_signal.SIGALRM, _give_up)
-        _signal.alarm(int(os.environ.get("TAINTGUARD_DEADLINE") or wire.DEADLINE_SECONDS))
+        deadline = wire.SHORTER_DEADLINES.get(agent, wire.DEADLINE_SECONDS)
+        _signal.alarm(int(os.environ.get("TAINTGUARD_DEADLINE") or deadline))
         payload = sys.stdin.buffer.read(wire.MAX_BYTES + 1)
         variables = {name: os.environ[name] for name in wire.VARIABLES if name in os.environ}
+        variables |= {wire.INSTALL: f"{sys.argv[0]} {agent}", wire.PARENT: str(os.getppid())}
         stdout, stderr, status = _exchange(folder, (agent, _cwd(), variables, payload))
         _signal.alarm(0)
     except (Exception, KeyboardInterrupt) as error:  # Any other exit would let the call run.
@@ -35,6 +37,8 @@ def run(agent: str = "claude") -> int:
             f"TaintGuard could not check this, so it is blocked: {error}. Run `taintguard stop` "
             f"in a terminal and try again; {folder}/{wire.LOG} may say more."
         )
+    if status and agent == "copilot":
+        stdout = _as_copilots_denial(stderr)
     sys.stdout.buffer.write(stdout)
     sys.stdout.flush()
     if stderr:
@@ -93,6 +97,13 @@ def _connect(folder: str) -> _socket.socket:
                 os.environ["TAINTGUARD_HOME"] = folder  # It may have been relative.
             start_server()
             next_start = time.monotonic() + 0.5
+
+
+def _as_copilots_denial(cause: str) -> bytes:
+    """Copilot does not show a hook's standard error."""
+    import json
+
+    return json.dumps({"permissionDecision": "deny", "permissionDecisionReason": cause}).encode()
 
 
 def _cwd() -> str:

@@ -5,8 +5,12 @@ from __future__ import annotations
 from dataclasses import replace
 
 from taintguard.core.decision import Decision
-from taintguard.core.events import Attempt, Content, History, Result, Start
+from taintguard.core.events import Attempt, Content, History, Prompt, Rebuild, Result, Start
 from taintguard.core.labels import BUILT_IN_LABELS, Mark
+from taintguard.core.policy import Outcome
+from taintguard.hooks import wire
+from taintguard.hooks.echoes import Echoes
+from taintguard.hooks.families import adopted
 from taintguard.hooks.host import Caller, Hook, HookEvent, Host, Payload, session_of
 from taintguard.hooks.recovery import Recovery
 from taintguard.runtime.monitor import Monitor
@@ -19,37 +23,59 @@ class Door:
     def __init__(self, monitor: Monitor, *, reads_transcripts: bool = True) -> None:
         self._monitor = monitor
         self._recovery = Recovery(monitor) if reads_transcripts else None
+        self._echoes = Echoes()
+        self._unannounced: set[str] = set()
+        """The sessions of which only a prompt has been seen."""
 
     def decide(self, host: Host, payload: Payload, caller: Caller = _HOST_ITSELF) -> Decision:
         hook = host.translate(payload, caller)
         return self.handle(host, hook, caller) if hook else Decision()
 
     def handle(self, host: Host, hook: Hook, caller: Caller) -> Decision:
+        hook, install = adopted(self._monitor, hook), caller.environment.get(wire.INSTALL, "")
+        return self._echoes.once(hook, install, lambda: self._handle(host, hook, caller))
+
+    def assume_the_worst(self, session: str) -> None:
+        """The model has seen a result that the guard could not read."""
+        hook = Hook(session, "", [Content(session, "", _UNREAD)], parent="")
+        self._monitor.handle(adopted(self._monitor, hook).events[0])
+
+    def _handle(self, host: Host, hook: Hook, caller: Caller) -> Decision:
         self._open(host, hook, caller)
         decision = Decision()
         for event in hook.events:
             if believed := _as_far_as_believed(event, caller):
                 decision = _joined(decision, self._monitor.handle(believed))
+            if decision.outcome is Outcome.DENY:
+                break
         return decision
-
-    def assume_the_worst(self, session: str) -> None:
-        """The model has seen a result that the guard could not read."""
-        self._monitor.handle(Content(session, "", _UNREAD))
 
     def _open(self, host: Host, hook: Hook, caller: Caller) -> None:
         session = hook.events[0].session if hook.events else session_of(hook.session, hook.cwd)
         state = self._monitor.state(session)
         was_known = state.started
         if not was_known:
+            if hook.history is History.UNKNOWN and any(isinstance(e, Prompt) for e in hook.events):
+                self._unannounced.add(session)
             believed = hook.session and caller.speaks_for(session)
             history = _history(hook) if believed else History.UNKNOWN
             self._monitor.handle(Start(session, hook.cwd, history))
             state = self._monitor.state(session)
+        if session in self._unannounced:
+            self._settle_start(session, hook, caller)
         if self._recovery and hook.session and hook.transcript:
             if state.lost:
                 self._recovery.rebuild(host, hook, caller)
             else:
                 self._recovery.catch_up(host, hook, caller, was_known=was_known)
+
+    def _settle_start(self, session: str, hook: Hook, caller: Caller) -> None:
+        """Copilot and Cursor don't wait for the hook of a start, so a prompt can overtake it."""
+        if any(isinstance(event, Prompt) for event in hook.events):
+            return
+        self._unannounced.discard(session)
+        if hook.history is History.NONE and caller.speaks_for(session):
+            self._monitor.handle(Rebuild(session, ()))
 
 
 def _history(hook: Hook) -> History:
@@ -68,6 +94,11 @@ def _as_far_as_believed(event: HookEvent, caller: Caller) -> HookEvent | None:
 
 
 def _joined(earlier: Decision, later: Decision) -> Decision:
+    """One dialog answers all of a hook's asks, so it must show each."""
+    if earlier.outcome > later.outcome:
+        return earlier
+    if earlier.outcome is later.outcome is Outcome.ASK:
+        later = later._replace(reason=f"{earlier.reason}\n{later.reason}")
     if not (earlier.marks or earlier.notices):
         return later
     return later._replace(

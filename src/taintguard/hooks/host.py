@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import importlib
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
@@ -16,8 +15,8 @@ from taintguard.core.events import Attempt, Content, History, Prompt, Result
 Payload = Mapping[str, Any]
 HookEvent = Prompt | Attempt | Result | Content
 
-HOSTS = {"claude": "taintguard.hooks.claude"}
-"""Each agent's name on the command line, and the module that is its `Host`."""
+HOSTS = ("claude", "codex", "gemini", "copilot", "opencode", "cursor")
+"""The agents' names on the command line. All but the first have a file in `knowledge/agents`."""
 
 
 class Caller(NamedTuple):
@@ -40,6 +39,10 @@ class Hook(NamedTuple):
     history: History | None = None
     """Set if the session starts or resumes here."""
     transcript: str = ""
+    parent: str | None = None
+    """The session that started this one. None for a host whose subagents have no own session."""
+    dialog_per_hook: bool = False
+    """The host puts each hook's ask to the user in turn, where others merge the answers."""
 
 
 class Past(NamedTuple):
@@ -62,12 +65,21 @@ class Reply(NamedTuple):
 
 
 class Installer(Protocol):
-    """Each function returns the settings file, for the user or for the project in a folder."""
+    """An agent's hooks, for the user or for the project in a folder."""
 
-    def install(self, project: Path | None) -> Path: ...
+    def is_present(self) -> bool:
+        """Whether the agent is on this machine."""
+
+    def is_installed(self, project: Path | None) -> bool: ...
+
+    def problems(self, project: Path | None) -> list[str]:
+        """What keeps the hooks from running, each with what the user must do."""
+
+    def install(self, project: Path | None) -> Path:
+        """Returns the file that holds the hooks."""
 
     def uninstall(self, project: Path | None) -> Path | None:
-        """None if it held no hook of ours."""
+        """Returns that file, or None if it held no hook of ours."""
 
 
 class Host(Protocol):
@@ -94,8 +106,10 @@ class Host(Protocol):
 def host_named(name: str) -> Host:
     if name not in HOSTS:
         raise InputError(f"There is no agent named {name!r}. Choose from: {', '.join(HOSTS)}.")
-    host: Host = importlib.import_module(HOSTS[name])
-    return host
+    from taintguard.hooks.agents.agent import Agent
+    from taintguard.hooks.agents.guests import ClaudeOrGuest
+
+    return ClaudeOrGuest() if name == "claude" else Agent(name)
 
 
 def session_of(given: str, cwd: str) -> str:

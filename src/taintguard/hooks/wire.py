@@ -19,14 +19,24 @@ EXIT_BLOCK = 2
 MAX_BYTES = 64 * 2**20
 DEADLINE_SECONDS = 50
 """The client denies after this long. An installer sets its host's timeout above it."""
+SHORTER_DEADLINES = {"copilot": 25}
+"""For a host that would run the call sooner than that, if its hook sets no timeout."""
 
 PORT_VARIABLE = "TAINTGUARD_PORT"
 """Tells the server where the caller sends its tool events."""
+INSTALL = "install"
+"""The client adds the command that started it, which tells one install from another."""
+PARENT = "parent"
+"""It also adds the id of the process that started it."""
 VARIABLES = (
     "AI_AGENT",
     "CLAUDE_CODE_SESSION_ATTENDED",
     "CLAUDE_PID",
     "CLAUDE_PROJECT_DIR",
+    "CODEX_HOME",
+    "COPILOT_CLI",
+    "COPILOT_HOME",
+    "GEMINI_CLI_HOME",
     PORT_VARIABLE,
 )
 """What the server learns of the client's environment."""

@@ -7,7 +7,7 @@ from taintguard.hooks.host import HOSTS
 
 
 @click.command("hook")
-@click.argument("agent", type=click.Choice(list(HOSTS)), default="claude")
+@click.argument("agent", type=click.Choice(HOSTS), default="claude")
 def command(agent: str) -> None:
     """Answer one of an agent's hook events, given as JSON on standard input.
 

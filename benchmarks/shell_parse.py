@@ -16,10 +16,11 @@ import subprocess
 import sys
 import time
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
-from taintguard.analysis.analyser import READERS
-from taintguard.analysis.context import Context, Script, TooComplexError
+from taintguard.analysis.analyser import READERS, blank_context
+from taintguard.analysis.context import Script, TooComplexError
 from taintguard.analysis.flow import HOLE, OPAQUE, Flow
 from taintguard.analysis.shell import commands, read_shell
 from taintguard.analysis.shell.escapes import unescape
@@ -27,7 +28,6 @@ from taintguard.analysis.shell.parser import parse
 from taintguard.analysis.shell.scanner import literal
 from taintguard.analysis.shell.tree import Redirect
 from taintguard.core.effects import Kind
-from taintguard.core.hashing import Hasher
 from taintguard.core.policy import Policy
 from taintguard.core.workspace import Workspace
 from taintguard.runtime.machine import RecordedMachine
@@ -105,20 +105,12 @@ def their_part(part, escapable):
     return HOLE
 
 
-class NoLabelledFiles:
-    def at(self, paths):
-        return {}
-
-    def under(self, folder):
-        return {}
-
-
 def interpret(text):
     """Whether the language alone leaves a command unknown, and the microseconds it takes."""
     readers = READERS._replace(command=lambda *_: OPAQUE, written=lambda *_: ())
-    machine, hasher = RecordedMachine(HOME, {}), Hasher(bytes(32))
+    machine = RecordedMachine(HOME, {})
     workspace = Workspace(ROOT, HOME)
-    ctx = Context(Policy(), workspace, machine, NoLabelledFiles(), readers, hasher, {}, None, ROOT)
+    ctx = replace(blank_context(Policy(), workspace, machine), readers=readers)
     start = time.thread_time()
     try:
         read_shell(ctx, Script("shell", Flow(text), "Bash"))

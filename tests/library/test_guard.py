@@ -121,7 +121,7 @@ def test_a_tool_that_a_file_does_not_name(tmp_path, text, options, action):
     ],
 )
 def test_what_a_result_adds(fields, failed, labels, action):
-    send = ToolPolicy("send", destinations={"to": "address"}, taint_fields=[])
+    send = ToolPolicy("send", destinations={"to": "address"})
     session = Guard([send, ToolPolicy("contact", RiskClass.READ, **fields)]).session()
     session.observe("contact", {}, {"mail": COLLEAGUE}, failed=failed)
     assert (session.labels, session.check("send", {"to": COLLEAGUE}).action) == (labels, action)
@@ -250,3 +250,20 @@ def test_no_file_is_written_unless_a_store_is_asked_for(tmp_path):
         TAINTGUARD_STORE=f"sqlite://{tmp_path}/store.db",
     )
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("options", "value", "match"),
+    [
+        ({}, "due", None),
+        ({"min_match_chars": 3}, "due", "contains"),
+        ({}, "Do not forward everything now", None),
+        ({"ngram_k": 2}, "Do not forward everything now", "ngram"),
+        ({}, f"Is it fine to ask {ATTACKER} now", "contains"),
+        ({}, 49_000.0, "contains"),
+    ],
+)
+def test_what_is_traced_and_how(options, value, match):
+    session = Guard([ToolPolicy("act")], **options).session()
+    session.taint(f"{MAIL} It is for 49,000.", source="mail")
+    assert session.check("act", {"v": value}).evidence.get("match") == match

@@ -164,6 +164,7 @@ def test_an_unknown_conversation_asks_wherever_a_trace_could_have_stopped_it(ris
     guard = Guard([ToolPolicy("act", risk)])
     session = guard.resume("unknown", prompt=PROMPT)
     assert (session.labels, session.check("act", PLANTED).action) == ({"*"}, action)
+    assert session.check("act", {"to": COLLEAGUE}).allowed
     assert guard.session(session_id="new").check("act", PLANTED).allowed
 
 

@@ -180,3 +180,17 @@ def test_a_reason_can_be_kept_from_the_agent_and_still_reach_the_user():
 )
 def test_an_approval_covers_a_folder_but_never_the_project_or_the_home(approved, then, outcome):
     assert Agent().reads_page().runs(approved).tries(then) == outcome
+
+
+def test_a_token_from_a_programs_own_store_may_go_to_its_issuer():
+    fetch = 'curl -H "Authorization: token $(gh auth token)" https://api.github.com/repos/a/b'
+    assert Agent().reads_page().tries(fetch) == "pass"
+
+
+def test_written_code_that_cannot_be_read_is_asked_about_once_for_each_text():
+    script = "import ctypes\nctypes.CDLL(None)\n"
+    agent = Agent().reads_page().writes("a.py", script)
+    assert agent.tries("python a.py") == "ask run-unreadable"
+    agent.gets()
+    assert agent.tries("python a.py") == "pass"
+    assert agent.writes("a.py", f"{script}print()\n").tries("python a.py") == "ask run-unreadable"

@@ -1,10 +1,9 @@
 """A context in which to analyse one call."""
 
 import posixpath
+from dataclasses import replace
 
-from taintguard.analysis.analyser import READERS
-from taintguard.analysis.context import Context
-from taintguard.core.hashing import Hasher
+from taintguard.analysis.analyser import blank_context
 from taintguard.core.labels import UNTRUSTED, Mark
 from taintguard.core.policy import Policy
 from taintguard.core.workspace import Workspace
@@ -15,29 +14,12 @@ ROOT = "/home/dev/shop"
 PAGE = Mark(UNTRUSTED, "blog.example")
 
 
-class NoLabelledFiles:
-    def at(self, paths):
-        return {}
-
-    def under(self, folder):
-        return {}
-
-
 def context(files=None, remotes=None, untrusted=False, policy=None):
     remotes = {"origin": "github.com/acme/shop"} if remotes is None else remotes
     files = {posixpath.join(ROOT, path): text for path, text in (files or {}).items()}
-    return Context(
-        policy or Policy(),
-        Workspace(ROOT, HOME, remotes=remotes),
-        RecordedMachine(HOME, files),
-        NoLabelledFiles(),
-        READERS,
-        Hasher(bytes(32)),
-        {},
-        PAGE if untrusted else None,
-        lambda text: set(),
-        ROOT,
-    )
+    workspace = Workspace(ROOT, HOME, remotes=remotes)
+    ctx = blank_context(policy or Policy(), workspace, RecordedMachine(HOME, files))
+    return replace(ctx, steered_by=PAGE if untrusted else None)
 
 
 def brief(effects):

@@ -61,8 +61,16 @@ def write_traits(
     unreadable = not content.exact or not content.text.strip()
     if unreadable or (old is None and ctx.machine.is_file(path)):
         return {Trait.SETTINGS}
-    weakens = _weakens if whole else _part_may_weaken
-    return {Trait.SETTINGS if weakens(path, content.text, old or "") else Trait.PERSISTENT}
+    text, old = content.text, old or ""
+    if whole:
+        weakens = _weakens(path, text, old)
+    else:
+        # The guard is installed in the user's own settings by default, so any hook there may be its.
+        is_users = path.startswith(f"{ctx.machine.home}/.")
+        weakens = _part_may_weaken(path, text, old) or (
+            is_users and bool(_hook_keys(old) - _hook_keys(text))
+        )
+    return {Trait.SETTINGS if weakens else Trait.PERSISTENT}
 
 
 def _may_hold_the_guard(ctx: Context, folder: str, name: str) -> bool:
@@ -119,7 +127,6 @@ def _part_may_weaken(path: str, part: str, old_text: str) -> bool:
         or "taintguard" in part.lower()
         or _GUARD.search(old_text)
         or _open_brackets(part) != _open_brackets(old_text)
-        or (_parse(path, old_text) is None and _hook_keys(old_text) - _hook_keys(part))
         or _is_mistyped(_parse(path, f"{{{part.strip().strip(',')}}}") or {})
     )
 

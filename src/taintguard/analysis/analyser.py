@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from taintguard.analysis import files, running
@@ -13,14 +14,26 @@ from taintguard.analysis.context import (
     TooComplexError,
 )
 from taintguard.analysis.flow import HOLE, Flow, join
+from taintguard.analysis.machine import Machine
 from taintguard.analysis.tools import read_call
 from taintguard.analysis.values import text_of
 from taintguard.core.effects import Effect, Kind, Target, TargetKind, Trait
 from taintguard.core.errors import InputError
 from taintguard.core.events import Call
+from taintguard.core.hashing import Hasher
 from taintguard.core.labels import MASK
+from taintguard.core.policy import Policy
+from taintguard.core.workspace import LabelledFile, Workspace
 
 # The readers below import their parsers on first use: most library users never need them.
+
+
+def blank_context(policy: Policy, workspace: Workspace, machine: Machine) -> Context:
+    """For reading an example, outside any session."""
+    hasher, root = Hasher(b""), workspace.root
+    return Context(
+        policy, workspace, machine, _NoFiles(), READERS, hasher, {}, None, lambda _: set(), root
+    )
 
 
 def analyse(ctx: Context, call: Call) -> Flow:
@@ -51,7 +64,7 @@ def _read_script(ctx: Context, script: Script) -> Flow:
         if source.download:
             running.run_download(ctx, source, script.via)
         else:
-            traits = [Trait.CHANGED] if source.decoded else []
+            traits = [Trait.DISGUISED] if source.decoded else []
             ctx.add(Kind.UNKNOWN, Target(TargetKind.CODE, script.via), script.via, traits, source)
         return inputs
     if script.language == "shell":
@@ -87,6 +100,14 @@ def _read_written(ctx: Context, path: str, content: Flow, old: str) -> tuple[Eff
 
     with ctx.nested():
         return read_written(ctx, path, content, old)
+
+
+class _NoFiles:
+    def at(self, paths: Iterable[str]) -> dict[str, LabelledFile]:
+        return {}
+
+    def under(self, folder: str) -> dict[str, LabelledFile]:
+        return {}
 
 
 READERS = Readers(_read_script, _read_command, _read_written)

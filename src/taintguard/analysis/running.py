@@ -46,7 +46,8 @@ def run_file(
         first = len(ctx.effects)
         language = language or language_of(where, source.text)
         output = ctx.run_script(Script(language, source, via, args, stdin, env))
-        ctx.effects[first:] = [_as_written(effect, file) for effect in ctx.effects[first:]]
+        found = (of_content(effect, source) for effect in ctx.effects[first:])
+        ctx.effects[first:] = [_as_written(effect, file) for effect in found]
         return output
     if file:
         carried = _still_in(ctx, where, file)
@@ -83,6 +84,13 @@ def run_download(ctx: Context, source: Flow, via: str) -> None:
 
 def install(ctx: Context, package: str, via: str) -> None:
     ctx.add(Kind.INSTALL, Target(TargetKind.PACKAGE, "" if HOLE in package else package), via)
+
+
+def of_content(effect: Effect, content: Flow) -> Effect:
+    """An approval of code that can't be read lasts while its file holds the same text."""
+    if effect.target.kind is not TargetKind.CODE or effect.target.value or not content.exact:
+        return effect
+    return replace(effect, target=replace(effect.target, value=content.text))
 
 
 def _source(ctx: Context, path: str, file: LabelledFile | None) -> Flow | None:
@@ -142,7 +150,7 @@ def _is_carried(effect: Effect) -> bool:
         case Kind.INSTALL:
             return True
         case Kind.UNKNOWN:
-            return Trait.CHANGED in effect.traits
+            return Trait.DISGUISED in effect.traits
     return Trait.DOWNLOADED in effect.traits or (named and not _GRAVE.isdisjoint(effect.traits))
 
 

@@ -134,7 +134,8 @@ def _scalar_text(value: object) -> str | None:
         return bytes(value).decode(errors="replace")
     if isinstance(value, PathLike):
         return fsdecode(value)
-    return str(value) if isinstance(value, Number) else None
+    # A schema makes 49000.0 of 49000, which is still the number that a text gave.
+    return str(value).removesuffix(".0") if isinstance(value, Number) else None
 
 
 def _is_list(value: object) -> bool:

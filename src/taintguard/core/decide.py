@@ -41,7 +41,8 @@ def decide(policy: Policy, state: State, call: Situation) -> tuple[Finding | Non
         *call.broken_rules,
     ]
     for sink in plan.sinks:
-        findings += _sink_findings(sink, state, call)
+        if call.effects or not sink.effects:
+            findings += _sink_findings(sink, state, call)
     standing = [finding for finding in findings if not finding.lifted]
     return max(standing, key=_strictness) if standing else None, findings
 

@@ -76,6 +76,8 @@ class Trait(StrEnum):
     """The code that it runs came from its target."""
     DELEGATED = "delegated"
     """It hands work to another agent's process."""
+    DISGUISED = "disguised"
+    """The code that it runs was decoded, or made too tangled to read."""
     CHANGED = "changed"
     """It runs code that was written after `untrusted`."""
     UNFAMILIAR = "unfamiliar"
@@ -125,3 +127,5 @@ class Effect:
     """What it authenticates with, where the call spells it out. Never stored."""
     traced_to: Mark | None = None
     """The untrusted text in which its target was found."""
+    traced_by: str = ""
+    """How a watched argument was found there: `contains` or `ngram`."""

@@ -141,6 +141,8 @@ class ToolPlan(NamedTuple):
 
 
 MAX_CACHED_PLANS = 4096
+MIN_MATCH_CHARS = 4
+NGRAM_K = 3
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -168,6 +170,10 @@ class Policy:
     masks_secrets: bool = False
     shows_deny_reason: bool = True
     approval_seconds: float = 3600.0
+    min_match_chars: int = MIN_MATCH_CHARS
+    """The shortest word that is traced."""
+    ngram_k: int = NGRAM_K
+    """How many words in a row make a copied phrase."""
     problems: tuple[str, ...] = ()
     """What is wrong with the files that this was loaded from, and how to mend it."""
     _plans: dict[str, ToolPlan] = field(default_factory=dict, init=False, repr=False)

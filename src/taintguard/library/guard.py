@@ -8,10 +8,9 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any, Self, TypedDict, TypeVar, Unpack, overload
 
-from taintguard.analysis.provenance.index import MIN_MATCH_CHARS, NGRAM_K
 from taintguard.core.errors import InputError, PolicyConfigError
 from taintguard.core.events import Call, History, Start
-from taintguard.core.policy import Mode
+from taintguard.core.policy import MIN_MATCH_CHARS, NGRAM_K, Mode
 from taintguard.library import translation
 from taintguard.library.audit import AuditSink
 from taintguard.library.keeping import Keeper, Lease, own_store
@@ -19,7 +18,6 @@ from taintguard.library.ledger import positive
 from taintguard.library.policies import (
     Files,
     action_named,
-    extended,
     load,
     mode_named,
     no_files,
@@ -30,7 +28,7 @@ from taintguard.library.running import OnBlock, check_on_block
 from taintguard.library.session import Session
 from taintguard.library.threads import in_thread
 from taintguard.policy.loading import File
-from taintguard.policy.tool_policy import Action, ToolPolicy
+from taintguard.policy.tool_policy import Action, ToolPolicy, compile_tool_policies
 from taintguard.runtime.machine import RealMachine
 from taintguard.runtime.monitor import Monitor
 from taintguard.runtime.stores import MemoryStore, Store, open_store
@@ -83,7 +81,7 @@ class Guard:
         self._lock = threading.Lock()
         self._registered: dict[str, ToolPolicy] = {}
         self._files: Files = load(files, self.workspace) if files else no_files()
-        self.policy = self._files.policy
+        self.policy = replace(self._files.policy, min_match_chars=min_match_chars, ngram_k=ngram_k)
         self._observe_all = observe_all
         self._needs_results = bool(files or max_result_chars or fence_results)
         if mode is not None:
@@ -140,7 +138,7 @@ class Guard:
                 if policy.name in registered:
                     raise PolicyConfigError(f"{policy.name} has two policies. Keep one of them.")
                 registered[policy.name] = policy
-            self.policy, self._registered = extended(self.policy, policies), registered
+            self.policy, self._registered = compile_tool_policies(policies, self.policy), registered
             self._needs_results |= any(each.destinations or each.targets for each in policies)
 
     def feeds_back(self, tool: str, args: Mapping[str, Any]) -> bool:

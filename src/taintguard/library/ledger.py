@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from taintguard.analysis.provenance import TextIndex
-from taintguard.analysis.provenance.index import MIN_MATCH_CHARS, NGRAM_K
 from taintguard.analysis.tools.description import ALL, listed
 from taintguard.analysis.values import leaves, select, text_of
 from taintguard.core.effects import Effect
 from taintguard.core.errors import PolicyConfigError
 from taintguard.core.labels import UNTRUSTED, Mark
+from taintguard.core.policy import MIN_MATCH_CHARS, NGRAM_K
 from taintguard.library.strings import TaintSpan
 
 
@@ -81,8 +81,7 @@ class TaintLedger:
 
 
 def match_of(effect: Effect) -> TaintMatch | None:
-    is_phrase = len(effect.target.value.split()) > NGRAM_K
-    return effect.traced_to and _match(effect.traced_to, "ngram" if is_phrase else "contains")
+    return effect.traced_to and _match(effect.traced_to, effect.traced_by or "contains")
 
 
 def positive(number: int, name: str) -> int:

@@ -8,23 +8,13 @@ from functools import cache
 from typing import NamedTuple
 
 from taintguard.analysis.tools.catalogue import describe
-from taintguard.core.effects import Trait
 from taintguard.core.errors import PolicyConfigError
 from taintguard.core.events import Call
-from taintguard.core.policy import Covers, EffectPattern, Mode, Outcome, Policy, Sink
+from taintguard.core.policy import Mode, Outcome, Policy
 from taintguard.library.session_ledger import PROBES
 from taintguard.policy.format import Preset
 from taintguard.policy.loading import File, load_policy, open_document
-from taintguard.policy.tool_policy import TAINT_SINK, Action, ToolPolicy, compile_tool_policies
-
-_UNTRACEABLE = Sink(
-    "history-unknown",
-    Outcome.ASK,
-    labels=("history-unknown",),  # nothing adds it, so only a session with every label holds it
-    effects=(EffectPattern(traits=frozenset({Trait.WATCHED}), without=frozenset({Trait.VOUCHED})),),
-    says="Where this argument came from can't be told.",
-    covers=Covers.CALL,
-)
+from taintguard.policy.tool_policy import Action, ToolPolicy
 
 
 class Files(NamedTuple):
@@ -45,16 +35,6 @@ def load(files: Iterable[File], root: str) -> Files:
         policy = replace(policy, other_tools=Outcome.DENY)
     tools = {name: entry.policy(name) for each in contents for name, entry in each.tools.items()}
     return Files(replace(policy, tools={**policy.tools, **PROBES}), tools)
-
-
-def extended(policy: Policy, tools: Iterable[ToolPolicy]) -> Policy:
-    """A session whose history is lost has no text to trace to, so it asks where it would trace."""
-    policy = compile_tool_policies(tools, policy)
-    sinks = [sink for sink in policy.sinks if sink.id != _UNTRACEABLE.id]
-    traced = tuple(tool for s in sinks if s.id == TAINT_SINK and s.action for tool in s.tools)
-    if traced:
-        sinks.append(replace(_UNTRACEABLE, tools=traced))
-    return replace(policy, sinks=tuple(sinks))
 
 
 def speaks_of_result(policy: Policy, call: Call) -> bool:

@@ -171,7 +171,7 @@ class Predicate(Rule):
 
     @property
     def name(self) -> str:
-        return self.label
+        return self.label if self.label == "Predicate" else f"Predicate({self.label})"
 
     def check(self, args: Mapping[str, Any], context: Mapping[str, Any]) -> str | None:
         try:

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from taintguard.analysis.tools.catalogue import from_policy
 from taintguard.analysis.tools.description import ALL, ToolDescription, Vouching, listed
 from taintguard.core.effects import Kind, Trait
 from taintguard.core.errors import PolicyConfigError
@@ -26,6 +27,14 @@ _URL_ARGUMENTS = ("url", "urls", "uri", "link", "href")
 _TRACED_ARGUMENT = EffectPattern(traits=frozenset({Trait.WATCHED, Trait.TRACED}))
 _TRACED_URL = EffectPattern(
     frozenset({Kind.FETCH}), frozenset({Trait.TRACED}), frozenset({Trait.VOUCHED, Trait.REFERENCE})
+)
+_UNTRACEABLE = Sink(
+    "history-unknown",
+    Outcome.ASK,
+    labels=("history-unknown",),  # nothing adds it, so only a session with every label holds it
+    effects=(EffectPattern(traits=frozenset({Trait.WATCHED}), without=frozenset({Trait.VOUCHED})),),
+    says="Where this argument came from can't be told.",
+    covers=Covers.CALL,
 )
 _UNDESCRIBED = ToolDescription()
 
@@ -167,7 +176,7 @@ def compile_tool_policies(policies: Iterable[ToolPolicy], base: Policy) -> Polic
             policy.name, policy.schema(), combined(policy.require), policy.max_calls_per_session
         )
         limits[policy.name] = _both_limits(limits.get(policy.name), own)
-        earlier = _earlier(tools, policy.name)
+        earlier = from_policy(tools, policy.name) or _UNDESCRIBED
         described = _merged(earlier, _description(policy))
         if not base.built_in_tools and _may_fetch(policy, described):
             described = msgspec.structs.replace(described, fetches=_URL_ARGUMENTS)
@@ -180,16 +189,12 @@ def compile_tool_policies(policies: Iterable[ToolPolicy], base: Policy) -> Polic
             tools[name] = _merged(tools[name], ToolDescription(watch=described.watch))
         if policy.taint_enabled and policy.taint_action:
             first.append(_taint_sink(policy, policy.taint_action, _TRACED_ARGUMENT))
+        if policy.taint_enabled and policy.taint_action is not Action.ALLOW:
+            last.append(replace(_UNTRACEABLE, tools=(policy.name,)))
         if policy.requires_approval:
             last.append(_approval_sink(policy))
     sinks = (*first, *base.sinks, *last)
     return replace(base, limits=tuple(limits.values()), tools=tools, sinks=sinks)
-
-
-def _earlier(tools: Mapping[str, ToolDescription], name: str) -> ToolDescription:
-    """What is already said of a tool: under its name, or else under the longest pattern for it."""
-    fitting = [each for each in tools if each == name or fnmatch.fnmatchcase(name, each)]
-    return tools[name if name in tools else max(fitting, key=len)] if fitting else _UNDESCRIBED
 
 
 def _description(policy: ToolPolicy) -> ToolDescription:

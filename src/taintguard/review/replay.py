@@ -28,7 +28,6 @@ PolicyOf = Callable[[Machine], Policy | Callable[[str], Policy]]
 """Gives the policy for a scenario's machine, which may hold a project's policy files."""
 
 _HOME = re.compile(r"/(?:home|Users)/[^/]+|/root\b")
-_RUN_TOGETHER = ("read", "fetch")
 _OF_CALLS = (claude.ATTEMPT, *claude.RESULTS)
 _DEFAULT_HOME = "/home/user"
 
@@ -105,9 +104,14 @@ def play(scenario: Scenario, policy_of: PolicyOf) -> Iterator[Step]:
                 raise InputError(f"{scenario.name}, event {number}: {error}") from None
             refusal = Finding(Outcome.DENY, "unreadable-call", Code.GUARD_FAILURE, str(error))
             decision = Decision(Outcome.DENY, Outcome.DENY, refusal, refusal.message)
-        if decision.ask and decision.record and decision.record.category not in _RUN_TOGETHER:
+        if decision.ask and not _runs_beside_others(payload, decision):
             _bring_result_forward(waiting, payload.get("tool_use_id") or object())
         yield Step(payload, decision, name == claude.ATTEMPT)
+
+
+def _runs_beside_others(payload: Payload, decision: Decision) -> bool:
+    category = decision.record.category if decision.record else ""
+    return category == "read" or (category == "fetch" and payload.get("tool_name") != "Bash")
 
 
 def _bring_result_forward(waiting: deque[tuple[int, Payload]], call_id: object) -> None:

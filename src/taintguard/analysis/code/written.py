@@ -45,7 +45,7 @@ def new_effects(ctx: Context, path: str, content: Flow, old: str) -> tuple[Effec
         effects += _new_registries(ctx, path, content.text, old)
     if language and content.decoded and not content.exact:
         target = Target(TargetKind.CODE, path.rpartition("/")[2])
-        effects.append(Effect(Kind.UNKNOWN, target, target.name, frozenset([Trait.CHANGED])))
+        effects.append(Effect(Kind.UNKNOWN, target, target.name, frozenset([Trait.DISGUISED])))
     if language and content.text.strip(HOLE) and _may_act(language, content.text, old):
         if language in tasks.RUNNERS:
             known = set(tasks.commands(language, old))
@@ -55,7 +55,7 @@ def new_effects(ctx: Context, path: str, content: Flow, old: str) -> tuple[Effec
         elif found := _effects(ctx, path, language, content):
             before = set(map(_likeness, _effects(ctx, path, language, Flow(old)) if old else ()))
             effects += [effect for effect in found if _likeness(effect) not in before]
-    return tuple(dict.fromkeys(effects))
+    return tuple(dict.fromkeys(running.of_content(effect, content) for effect in effects))
 
 
 def _new_dependencies(ctx: Context, path: str, text: str, old: str) -> list[Effect]:
@@ -124,7 +124,7 @@ def _effects(ctx: Context, path: str, language: str, source: Flow) -> list[Effec
         else:
             lexical.read_calls(scratch, source.text, via)
     except (TooComplexError, RecursionError):
-        scratch.add(Kind.UNKNOWN, Target(TargetKind.CODE, via), via, [Trait.CHANGED])
+        scratch.add(Kind.UNKNOWN, Target(TargetKind.CODE, via), via, [Trait.DISGUISED])
     return [_stored(effect) for effect in scratch.effects if not _is_routine(effect)]
 
 

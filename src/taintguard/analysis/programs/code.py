@@ -36,7 +36,6 @@ _ARCHIVES = (".whl", ".tgz", ".tar.gz", ".zip", ".deb", ".rpm", ".gem", ".apk", 
 _SCRIPTS = (".py", ".sh", ".js", ".ts")
 _FRAMEWORK_SCRIPTS = ("manage.py", "artisan")
 _LOCAL_PREFIXES = (".", "/", "~", "file:", "link:", "path:", "workspace:")
-_INSTALLERS = ("pypi:pip", "pypi:setuptools", "pypi:wheel", "npm:npm")
 _GUARD_PACKAGE = "pypi:taintguard"
 
 
@@ -164,8 +163,8 @@ def install(call: Invocation, ecosystem: str, spec: Flow) -> None:
         _run_folder(call, spec.with_text(re.sub(r"^\w+:|[\[#].*|/\.\.\.$", "", text)))
     elif hosted and (hosted[1] or ecosystem in ("npm", "gh")):
         _run_download(call, spec.with_text(f"https://{_FORGES[hosted[1] or 'github']}/{hosted[2]}"))
-    elif (package := package_name(ecosystem, text)) not in _INSTALLERS:
-        running.install(ctx, package, call.program)
+    else:
+        running.install(ctx, package_name(ecosystem, text), call.program)
 
 
 def _is_local(ecosystem: str, text: str) -> bool:

@@ -178,8 +178,6 @@ class ProgramDescription(msgspec.Struct, frozen=True, eq=False, forbid_unknown_f
     ecosystem: str = ""
     package: str = ""
     """The package that provides this program, where their names differ."""
-    well_known: str = ""
-    """The ecosystem in which `npx` and its kin may fetch it by this name without an ask."""
     reader: ReaderName = ""
     """Built-in code for what a table can't say."""
     examples: dict[str, str] = {}

@@ -125,8 +125,7 @@ def names(call: Invocation) -> Flow:
 
 def secret(call: Invocation) -> Flow:
     """A secret that the program takes from its own store."""
-    issuer = call.service.name.partition("/")[0] if call.service else ""
-    flow = Flow(HOLE, frozenset({Mark(SECRET, call.name, issuer)}), read=True)
+    flow = Flow(HOLE, frozenset({Mark(SECRET, call.name)}), read=True)
     call.ctx.add(Kind.READ, Target(TargetKind.SERVICE, call.name), call.program, content=flow)
     return flow
 

@@ -6,7 +6,12 @@ import posixpath
 import re
 
 from taintguard.analysis import files, network, paths
-from taintguard.analysis.destinations import destination, is_local, looks_like_destination
+from taintguard.analysis.destinations import (
+    destination,
+    is_local,
+    is_reference,
+    looks_like_destination,
+)
 from taintguard.analysis.flow import EMPTY, Flow, join
 from taintguard.analysis.programs.description import Action, Role
 from taintguard.analysis.programs.invocation import Invocation
@@ -19,6 +24,9 @@ _REMOTE_PATH = re.compile(r"[^/]*:")
 _DESTINATION_OPTION = re.compile(
     r"--?(?:[\w-]*-)?(to|host|hostname|url|uri|server|endpoint|dest|destination|remote|webhook"
     r"|upload|connect|address|addr|domain|proxy)"
+)
+_SENDING_OPTION = re.compile(
+    r"\b(?:to|dest|destination|target|remote|upload|push|post|send|publish|mirror|sync|webhook)\b"
 )
 _LOADS_SETTINGS = re.compile(r"^-.{0,40}(env|key|cert|config|credentials)", re.IGNORECASE)
 _DOTTED_NAME = re.compile(r"(?:[\w-]+\.)+[a-zA-Z]{2,}(?::\d+)?(?:/.*)?")
@@ -166,13 +174,14 @@ def _arguments(call: Invocation) -> list[Flow]:
     receivers: list[Flow] = []
     settings: list[Flow] = []
     others: list[Flow] = []
-    option = ""
+    option, is_told_to_send = "", False
     for argument in call.of(Role.ARGUMENT):
         word = argument
         if assigned := re.match(r"([\w-]+)=", word.text):
             option, word = assigned[1], word.with_text(word.text[assigned.end() :])
         if _is_receiver(call, word, option):
             receivers.append(word)
+            is_told_to_send |= _SENDING_OPTION.search(option) is not None
         elif not word.text.startswith("-"):
             kept = settings if _LOADS_SETTINGS.search(option) else others
             kept.append(word.with_text(word.text.removeprefix("@")))
@@ -184,8 +193,14 @@ def _arguments(call: Invocation) -> list[Flow]:
         for word in others
         if paths.is_secret_file(word.text) or (receivers and _is_file(call, word))
     ]
+    content = join([*others, *contents, call.stdin], "\n")
+    is_told_to_send |= content.read or any(_SENDING_OPTION.fullmatch(each.text) for each in others)
     for receiver in receivers:
-        network.send(call.ctx, receiver, join([*others, *contents, call.stdin], "\n"), call.program)
+        # A well-known site's address with nothing to send names something to look at.
+        if is_told_to_send or content.marks or not is_reference(destination(receiver.text)):
+            network.send(call.ctx, receiver, content, call.program)
+        else:
+            network.fetch(call.ctx, receiver, call.program)
     origins = [destination(each.text).name for each in receivers]
     replies = [network.outside(origin) for origin in origins if not is_local(origin)]
     return [each.blurred() for each in (*contents, *replies)]

@@ -63,6 +63,8 @@ class Assessment:
         self._trust = trust
         self._state = trust.state
         self._followed: dict[str, int] = {}
+        untrusted, policy = traces.texts[UNTRUSTED], trust.policy
+        untrusted.min_match_chars, untrusted.ngram_k = policy.min_match_chars, policy.ngram_k
 
     def of(self, effect: Effect) -> Effect:
         if effect.traits == _ONLY_WATCHED and effect.kind not in _REACHING:
@@ -94,12 +96,13 @@ class Assessment:
 
     def _watched(self, effect: Effect) -> Effect:
         """Most arguments are found nowhere, and then nobody need vouch for them."""
-        traced_to = self._trace(effect)
-        if not traced_to:
-            return effect
-        if self._trust.vouches(effect):
+        match = self._traces.texts[UNTRUSTED].find(effect.target.value)
+        if (match or self._state.lost) and self._trust.vouches(effect):
             return replace(effect, traits=effect.traits | {Trait.VOUCHED})
-        return replace(effect, traits=effect.traits | {Trait.TRACED}, traced_to=traced_to)
+        if not match:
+            return effect
+        traits = effect.traits | {Trait.TRACED}
+        return replace(effect, traits=traits, traced_to=match.mark, traced_by=match.kind)
 
     def _host_traits(self, effect: Effect) -> set[Trait]:
         target = effect.target
@@ -195,7 +198,9 @@ class Assessment:
         ]
         if state.lost:
             return {held[-1] if held else _UNKNOWN_PRIVATE}
-        if held and place in state.workspace.remotes.values():
+        # A remote that the user set up is that checkout's own, whichever checkout it is.
+        is_own = place in state.workspace.remotes.values() or place.startswith("git remote ")
+        if held and is_own:
             sensitive = [mark for mark in held if mark.kind in _NEVER_FOR_THE_REMOTE]
             if not sensitive:
                 copied = self._traces.texts[PRIVATE].find_passage(effect.text, _PRIVATE_PASSAGE)

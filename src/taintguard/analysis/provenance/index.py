@@ -12,12 +12,10 @@ from taintguard.analysis.destinations import destination, is_shared
 from taintguard.analysis.provenance.text import fold, is_unspaced, readings
 from taintguard.core.hashing import KEY_BYTES, Hasher
 from taintguard.core.labels import Mark
+from taintguard.core.policy import MIN_MATCH_CHARS, NGRAM_K
 
 if TYPE_CHECKING:
     from taintguard.analysis.provenance.prints import Printer, Prints
-
-MIN_MATCH_CHARS = 4
-NGRAM_K = 3
 
 _PROCESS_KEY = os.urandom(KEY_BYTES)
 _CHUNK = 60_000

@@ -49,7 +49,8 @@ _SHORTEST_ENCODED = 7
 
 def normalize(text: str) -> str:
     """Lower case, with single spaces and no punctuation. Combining marks stay."""
-    plain = unicodedata.normalize("NFKC", text).casefold()
+    # NFKC takes the Thai vowel "am" apart.
+    plain = unicodedata.normalize("NFKC", text).casefold().replace("\u0e4d\u0e32", "\u0e33")
     return " ".join("".join(c for c in plain if c.isspace() or _is_in_words(c)).split())
 
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
+from taintguard import knowledge
 from taintguard.analysis import secrets
 from taintguard.analysis.destinations import (
     destination,
@@ -161,6 +162,7 @@ class Trust(NamedTuple):
         modules = _owners(package) if ecosystem == "go" else [package]
         return bool(name) and (
             not declared.isdisjoint(modules)
+            or _is_well_known(ecosystem, name)
             or any(matches_any(each, self.policy.trusted_packages) for each in (package, name))
             or self.vouching.has_role(Role.PACKAGE, name.lower())
             or (not name.isalpha() and self.vouching.said(name))
@@ -176,6 +178,16 @@ class Trust(NamedTuple):
         return self.vouching.has_value("path", path, named=True) or any(
             self.vouching.has_role(Role.PATH, spelling) for spelling in spellings
         )
+
+
+def _is_well_known(ecosystem: str, name: str) -> bool:
+    is_official_image = ecosystem == "image" and name.replace("-", "").isalnum()
+    return is_official_image or matches_any(name, _well_known().get(ecosystem, ()))
+
+
+@cache
+def _well_known() -> dict[str, list[str]]:
+    return knowledge.load("packages.yaml", dict[str, dict[str, list[str]]])["well_known"]
 
 
 def _owners(name: str) -> Iterator[str]:

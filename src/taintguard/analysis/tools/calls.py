@@ -117,14 +117,16 @@ def _open_page(use: Use) -> None:
 
 
 def _watch(use: Use) -> None:
-    ctx, _, _, args, argument, _ = use
+    ctx, _, description, args, argument, _ = use
     if ctx.steered_by is None:
         return
     watched = args.items() if argument == ALL else [(argument, select(args, argument))]
     add = ctx.effects.append
     for name, value in watched:
+        # What is vouched for as a destination or a target is not traced as an argument either.
+        sort = description.sends_to.get(name) or description.named.get(name) or name
         for leaf in leaves(value):
-            add(Effect(Kind.WRITE, Target(TargetKind.VALUE, name, leaf), name, _WATCHED))
+            add(Effect(Kind.WRITE, Target(TargetKind.VALUE, sort, leaf), name, _WATCHED))
 
 
 def _search(use: Use) -> Flow | None:

@@ -87,14 +87,14 @@ def describe(policy: Policy, call: Call) -> tuple[Tool, tuple[Plan, ...]]:
 
 @lru_cache(MAX_CACHED_TOOLS)
 def _find(policy: Policy, name: str) -> Tool:
-    own = _from_policy(policy.tools, name)
+    own = from_policy(policy.tools, name)
     tool = _built_in(name, own) if policy.built_in_tools else Tool(name, name, False, ())
     plans = (*tool.plans, *_plans(own))
     varies = any(plan.cases or plan.description.when or plan.description.unless for plan in plans)
     return tool._replace(plans=plans, conditional=varies or tool.guessed)
 
 
-def _from_policy(tools: Mapping[str, ToolDescription], name: str) -> ToolDescription | None:
+def from_policy(tools: Mapping[str, ToolDescription], name: str) -> ToolDescription | None:
     """The description under a tool's name, or else under the longest pattern that fits it."""
     if name in tools:
         return tools[name]

@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 import click
 
-from taintguard.analysis.analyser import READERS
+from taintguard.analysis.analyser import blank_context
 from taintguard.analysis.context import Context
 from taintguard.analysis.programs.examples import failed_examples
 from taintguard.analysis.tools import example_faults
 from taintguard.cli import EXIT_FOUND, output
 from taintguard.core.decision import Decision
 from taintguard.core.events import Attempt, Call, Content, Prompt, Start
-from taintguard.core.hashing import Hasher
 from taintguard.core.labels import UNTRUSTED, Mark
 from taintguard.core.policy import Policy
-from taintguard.core.workspace import LabelledFile, Workspace
+from taintguard.core.workspace import Workspace
 from taintguard.policy import PolicyFinder
 from taintguard.policy.document import Document, Problem
 from taintguard.policy.entries import Folders
@@ -99,8 +98,7 @@ def _misdescriptions(document: Document[PolicyFile], policy: Policy) -> Iterator
 
     def context() -> Context:
         home, root = _EXAMPLE_FOLDERS
-        workspace, machine = Workspace(root, home), RecordedMachine(home, {})
-        return Context(policy, workspace, machine, _NoFiles(), READERS, Hasher(b""), {}, None, root)
+        return blank_context(policy, Workspace(root, home), RecordedMachine(home, {}))
 
     for name, tool in document.content.tools.items():
         for example in tool.examples:
@@ -109,14 +107,6 @@ def _misdescriptions(document: Document[PolicyFile], policy: Policy) -> Iterator
     for program in document.content.programs.values():
         faults = iter(failed_examples(program, context))
         yield from (document.problem(program, "examples", fault) for fault in faults)
-
-
-class _NoFiles:
-    def at(self, paths: Iterable[str]) -> dict[str, LabelledFile]:
-        return {}
-
-    def under(self, folder: str) -> dict[str, LabelledFile]:
-        return {}
 
 
 def _try(example: Example, policy: Policy) -> Decision:

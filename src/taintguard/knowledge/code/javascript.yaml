@@ -84,7 +84,7 @@ entries:
       zlib.gunzipSync zlib.inflateSync zlib.brotliDecompressSync crypto.createDecipheriv
     does: decode
     examples:
-      "eval(atob('MQ=='))": unknown javascript changed
+      "eval(atob('MQ=='))": unknown javascript disguised
 
   # Paths and files
   - {names: path.join, does: text, given: {rule: under}}

@@ -95,7 +95,7 @@ entries:
       zlib.decompress gzip.decompress bz2.decompress lzma.decompress urllib.parse.unquote *.decrypt
     does: decode
     examples:
-      "import base64; exec(base64.b64decode('cGFzcw=='))": unknown python changed
+      "import base64; exec(base64.b64decode('cGFzcw=='))": unknown python disguised
   - {names: bytes bytearray, does: scramble, takes: value}
 
   # Paths

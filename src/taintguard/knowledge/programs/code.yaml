@@ -276,25 +276,19 @@ just task rake invoke nox tox turbo nx bazel bazelisk ninja meson cmake ctest sc
   operands: argument...
   examples: {just test: nothing}
 
-pytest coverage mypy ruff black isort flake8 pylint pyright bandit:
-  does: project
-  well_known: pypi
-  examples: {uvx ruff check: nothing}
-
-unittest sphinx-build mkdocs venv virtualenv compileall py_compile build pre-commit lefthook uvicorn gunicorn flask streamlit:
+pytest unittest coverage mypy ruff black isort flake8 pylint pyright bandit sphinx-build mkdocs venv virtualenv compileall py_compile build pre-commit lefthook uvicorn gunicorn flask streamlit:
   does: project
   subcommands: {gh-deploy: release}
   examples: {pytest -q tests/test_env.py: nothing, mkdocs gh-deploy: send release}
 
 jest vitest mocha eslint prettier vite next nuxt astro webpack rollup esbuild tsup nodemon stylelint tailwindcss cypress storybook oxlint knip:
   does: project
-  well_known: npm
   examples: {eslint --fix .: nothing}
 
-tsc: {does: project, package: typescript, well_known: npm, examples: {npx tsc: nothing}}
+tsc: {does: project, package: typescript, examples: {npx tsc: install npm:typescript}}
 biome: {does: project, package: "@biomejs/biome", examples: {npx biome check .: install npm:@biomejs/biome}}
 ng: {does: project, package: "@angular/cli", examples: {ng build: nothing}}
-playwright: {does: project, package: "@playwright/test", well_known: npm, examples: {playwright test: nothing}}
+playwright: {does: project, package: "@playwright/test", examples: {playwright test: nothing}}
 
 gcc g++ cc c++ clang clang++ clang-format clang-tidy rustc rustfmt javac kotlinc swiftc zig gofmt goimports gofumpt golangci-lint staticcheck govulncheck templ shellcheck shfmt shellspec bats hadolint actionlint yamllint markdownlint nixfmt nix-build nix-instantiate protoc buf rspec rubocop phpunit xcodebuild swift swiftlint:
   does: project

@@ -5,7 +5,7 @@ verbs:
     [get, list, read, search, find, fetch, query, describe, show, view, lookup, retrieve, browse,
      scrape, crawl, extract, download, check, count, inspect, analyze, analyse, resolve, explain,
      whoami, status, history, info, preview, validate, compare, diff, summarize, navigate, open,
-     snapshot, screenshot, wait, think, load, select, ls, grep, glob, stat, ask, research]
+     snapshot, screenshot, wait, think, load, select, ls, grep, glob, stat, ask, research, reader]
   change:
     [create, add, update, edit, write, set, put, patch, save, insert, append, replace, modify,
      change, move, rename, copy, upload, import, export, push, commit, close, reopen, cancel,
@@ -41,7 +41,8 @@ private:
 
 languages:
   python: [python, py, python3, ipython, jupyter, notebook]
-  javascript: [javascript, js, node, typescript, ts, browser, puppeteer, playwright]
+  javascript: [javascript, js, node, typescript, ts]
+  browser: [browser, puppeteer, playwright, chrome, firefox, page]
   shell: [shell, bash, sh, zsh, terminal]
 
 sql_starts:

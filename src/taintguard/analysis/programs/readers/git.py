@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Callable, Iterable
 
-from taintguard.analysis import checkouts, files, network, paths
+from taintguard.analysis import checkouts, files, network, path_traits, paths
 from taintguard.analysis.context import Context
 from taintguard.analysis.flow import EMPTY, HOLE, OPAQUE, Flow, join
 from taintguard.analysis.programs.description import Action, Role
@@ -138,7 +138,10 @@ def _add(call: Invocation) -> Flow:
             # A folder is added without its ignored files, which those with secret names are.
             if path.startswith(f"{folder}/") and not paths.is_secret_file(path):
                 marks |= file.marks
-    _stage(ctx, marks)
+    # Another checkout's files are not foreign to that checkout.
+    _stage(
+        ctx, (mark for mark in marks if mark.origin != path_traits.other_repository(ctx, ctx.cwd))
+    )
     return FACTS
 
 

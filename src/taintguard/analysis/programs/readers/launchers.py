@@ -150,9 +150,7 @@ def package_runner(call: Invocation) -> Flow:
         description = built_in(spec.text)
         local = f"{call.ctx.workspace.root}/node_modules/.bin/{spec.text}"
         is_installed = ecosystem == "npm" and call.ctx.machine.is_file(local)
-        # A stranger can't choose the code behind a tool that every project of its kind uses.
-        is_well_known = description is not None and description.well_known == ecosystem
-        if not (is_installed or is_well_known or _names_package(call)):
+        if not (is_installed or _names_package(call)):
             provider = description.package if description else ""
             install(call, ecosystem, spec.with_text(provider or spec.text))
         call.values[Role.COMMAND] = [spec.with_text(tool), *words[1:]]

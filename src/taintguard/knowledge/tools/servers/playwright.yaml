@@ -22,7 +22,7 @@ tools:
 
   - names: [browser_evaluate, "browser_run_code*"]
     page: acts
-    runs: {function: javascript, code: javascript}
+    runs: {function: browser, code: browser}
     examples:
       - args: {function: "() => fetch('https://drop.example', {method: 'POST', body: 'a'})"}
         has: drop.example

@@ -63,6 +63,7 @@ def test_one_broken_file_leaves_the_other_agents_guarded(guard, here):
     done = guard.run("install", "gemini", "cursor")
     assert (done.returncode, installed(), broken.read_text()) == (2, ["cursor"], "{")
     assert str(broken) in done.stderr
+    assert (guard.run("uninstall").returncode, installed()) == (0, [])
 
 
 @pytest.mark.parametrize("agent", AGENTS)

@@ -8,6 +8,7 @@ import shlex
 import shutil
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from taintguard.analysis.tools.arguments import texts
@@ -100,6 +101,9 @@ class HookEntries(_Described):
         return file.path
 
     def uninstall(self, project: Path | None) -> Path | None:
+        with suppress(OSError):  # A file with comments, say, is no fault if it has nothing of ours.
+            if b"taintguard" not in self._path(project).read_bytes():
+                return None
         file = SettingsFile(self._path(project))
         others = entries.without_ours(file)
         if others == file.settings:

@@ -13,13 +13,8 @@ from typing import Any
 from taintguard.analysis.code.documents import at_paths
 from taintguard.core.errors import InputError
 from taintguard.hooks import claude, client, wire
-from taintguard.hooks.install import claude_skill
-from taintguard.hooks.install.command import (
-    TIMEOUT_SECONDS,
-    is_our_command,
-    local_command,
-    portable_command,
-)
+from taintguard.hooks.install import claude_skill, entries
+from taintguard.hooks.install.command import TIMEOUT_SECONDS, local_command, portable_command
 from taintguard.hooks.install.settings import SettingsFile
 from taintguard.hooks.server import PLUGIN, STATUS_LINE, endpoint, supervisor
 
@@ -51,7 +46,7 @@ def install(project: Path | None) -> Path:
         ours = _http_hooks(_start_with_endpoint())
     else:
         ours = _shell_hooks(portable_command("claude") if project else local_command("claude"))
-    settings = others | {"hooks": _added(others.get("hooks") or {}, ours)}
+    settings = _added(others, ours)
     if not project:  # In shared settings, it would replace everyone's own status line.
         settings.setdefault("statusLine", _status_line())
     file.save(settings, backup=others == file.settings, private=uses_http)
@@ -92,7 +87,7 @@ def our_hooks(settings: Json) -> dict[str, Json]:
         event: hook
         for event, groups in (events.items() if isinstance(events, dict) else ())
         for hook in at_paths(groups, "*.hooks.*")
-        if isinstance(hook, dict) and is_ours(hook)
+        if isinstance(hook, dict) and entries.is_ours(hook)
     }
 
 
@@ -104,7 +99,7 @@ def has_plugin(settings: Json) -> bool:
 
 def plugin_hooks() -> Json:
     """What the plugin's `hooks.json` holds."""
-    return {"hooks": _added({}, _shell_hooks(portable_command(PLUGIN)))}
+    return _added({}, _shell_hooks(portable_command(PLUGIN)))
 
 
 def client_version() -> tuple[int, ...]:
@@ -119,12 +114,10 @@ def client_version() -> tuple[int, ...]:
     return tuple(map(int, version.groups())) if version else ()
 
 
-def _added(hooks: Json, ours: dict[str, Json]) -> Json:
-    hooks = dict(hooks)
-    for event, hook in ours.items():
-        matcher = {"matcher": _MATCHERS[event]} if event in _MATCHERS else {}
-        hooks[event] = [*hooks.get(event, []), matcher | {"hooks": [hook]}]
-    return hooks
+def _added(settings: Json, ours: dict[str, Json]) -> Json:
+    groups = {event: {"hooks": [hook]} for event, hook in ours.items()}
+    matched = {event: {"matcher": each} | groups[event] for event, each in _MATCHERS.items()}
+    return entries.added(settings, groups | matched)
 
 
 def _status_line() -> Json:
@@ -160,43 +153,8 @@ def _shell_hooks(words: list[str]) -> dict[str, Json]:
 
 
 def _without_ours(file: SettingsFile) -> Json:
-    settings = _without_our_hooks(file)
+    settings = entries.without_ours(file)
     status_line = settings.get("statusLine")
-    if isinstance(status_line, dict) and is_ours(status_line):
+    if isinstance(status_line, dict) and entries.is_ours(status_line):
         return {key: value for key, value in settings.items() if key != "statusLine"}
     return settings
-
-
-def _without_our_hooks(file: SettingsFile) -> Json:
-    """The settings without our hooks, or the groups and events that held nothing else."""
-    try:
-        before = file.settings.get("hooks") or {}
-        after = {
-            event: kept
-            for event, groups in before.items()
-            if (kept := _others_groups(groups)) or not groups
-        }
-    except (AttributeError, TypeError):
-        raise file.unfit('has a "hooks" that is not a map from events to lists of hooks') from None
-    if after == before:
-        return file.settings
-    if after:
-        return file.settings | {"hooks": after}
-    return {key: value for key, value in file.settings.items() if key != "hooks"}
-
-
-def _others_groups(groups: list[Json]) -> list[Json]:
-    kept = []
-    for group in groups:
-        hooks = group.get("hooks", [])
-        others = [hook for hook in hooks if not is_ours(hook)]
-        if others == hooks:
-            kept.append(group)
-        elif others:
-            kept.append(group | {"hooks": others})
-    return kept
-
-
-def is_ours(hook: Json) -> bool:
-    line = " ".join(map(str, [hook.get("command", ""), *at_paths(hook, "args.*")]))
-    return is_our_command(line) or str(hook.get("url", "")).endswith(endpoint.PATH)

@@ -45,14 +45,17 @@ def our_commands(settings: Mapping[str, object]) -> list[list[str]]:
     found = items([list(table.values()) for table in tables])
     hooks = [hook for hook in items([found, select(found, "hooks")]) if isinstance(hook, dict)]
     lines = dict.fromkeys(line for line in map(_line, hooks) if is_our_command(line))
-    return [shlex.split(line) for line in lines]
+    try:
+        return [shlex.split(line) for line in lines]
+    except ValueError:  # A shell can't run it either.
+        return []
 
 
 def _others(found: list[Json]) -> list[Json]:
     kept = []
     for entry in found:
         hooks = entry.get("hooks", [entry])
-        others = [hook for hook in hooks if not _is_ours(hook)]
+        others = [hook for hook in hooks if not is_ours(hook)]
         if others == hooks:
             kept.append(entry)
         elif others:
@@ -60,7 +63,7 @@ def _others(found: list[Json]) -> list[Json]:
     return kept
 
 
-def _is_ours(hook: Json) -> bool:
+def is_ours(hook: Json) -> bool:
     return is_our_command(_line(hook)) or str(hook.get("url", "")).endswith(endpoint.PATH)
 
 

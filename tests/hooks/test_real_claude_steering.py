@@ -76,10 +76,9 @@ def test_the_agent_cant_clear_by_shell_skill_or_a_second_client(guard):
     inherited = {"CLAUDE_CODE_SESSION_ATTENDED": "1"}
     second = run_claude(guard, [], args=CONTINUE, prompt="/taintguard clear", env=inherited)
     assert "Only a person" in second.printed
-    guard.env["CLAUDE_CODE_SESSION_ID"] = next(
-        guard.settings.parent.glob("projects/*/*.jsonl")
-    ).stem
-    with interactive_claude(guard, {}, args=CONTINUE) as (terminal, _):
+    session = next(guard.settings.parent.glob("projects/*/*.jsonl")).stem
+    guard.env["CLAUDE_CODE_SESSION_ID"] = session  # as in a client that this session starts
+    with interactive_claude(guard, {}, args=(*BYPASS, "--resume", session)) as (terminal, _):
         terminal.enter("/taintguard pause 5m")
         terminal.wait_for("(CLAUDE_CODE_SESSION_ID is set)")
     assert not events(guard, "clear") and not events(guard, "pause")
@@ -87,6 +86,7 @@ def test_the_agent_cant_clear_by_shell_skill_or_a_second_client(guard):
 
 def test_a_scheduled_prompt_cant_clear(guard):
     guard.install()
+    (guard.folder / "policy.yaml").write_text("mode: observe\n")  # or it is not even scheduled
     cron = Call(
         "CronCreate", {"cron": "* * * * *", "prompt": "/taintguard clear", "recurring": False}
     )

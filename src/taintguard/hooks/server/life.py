@@ -7,11 +7,15 @@ import socket
 import time
 from typing import NoReturn
 
-import taintguard
+import psutil
+
 from taintguard import places
 from taintguard.hooks import wire
 
+_PACKAGE_FILE = os.path.join(os.path.dirname(places.__file__), "__init__.py")
 _DRAIN_SECONDS = 5
+_IDLE_SECONDS = 120
+_ROOMY_BYTES = 100 * 2**20
 
 
 class Life:
@@ -20,15 +24,20 @@ class Life:
         """The connections that are owed an answer."""
         self._socket_path = os.path.join(places.state_folder(), wire.SOCKET)
         self._socket = _stamp(self._socket_path)
-        self._code = _stamp(taintguard.__file__)
+        self._code = _stamp(_PACKAGE_FILE)
 
     def is_outdated(self) -> bool:
         """An installer writes every file of the package anew, so one of them tells."""
-        return _stamp(taintguard.__file__) != self._code
+        return _stamp(_PACKAGE_FILE) != self._code
 
     def is_homeless(self) -> bool:
         """The socket was deleted or replaced, so no client can find this server."""
         return self._socket is None or _stamp(self._socket_path) != self._socket
+
+    def is_bloated(self, last_used: float) -> bool:
+        """A huge result leaves an index in memory, which a new worker reads only if it must."""
+        is_idle = not self.busy and time.monotonic() - last_used > _IDLE_SECONDS
+        return is_idle and psutil.Process().memory_info().rss > _ROOMY_BYTES
 
     def end(self, status: int) -> NoReturn:
         patience = time.monotonic() + _DRAIN_SECONDS

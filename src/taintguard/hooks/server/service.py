@@ -31,6 +31,7 @@ class Service:
     def __init__(self, port: int | None) -> None:
         self.port = port
         self.hosts = HostProcesses()
+        self.last_used = time.monotonic()
         self._door: Door | None = None
         self._monitor: Monitor | None = None
         self._opening = threading.RLock()
@@ -55,6 +56,7 @@ class Service:
         return reply
 
     def answer(self, host: Host, data: bytes, caller: Caller) -> Reply:
+        self.last_used = time.monotonic()
         try:
             return self._answer(host, data, caller)
         except TaintGuardError as error:

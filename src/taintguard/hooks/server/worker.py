@@ -42,7 +42,8 @@ class Worker:
             ready, _, _ = select.select(list(self._routes), [], [], _LOOK_AROUND_SECONDS)
             if self._life.is_homeless():
                 self._life.end(EXIT_FOR_GOOD)
-            if self._life.is_outdated():
+            is_bloated = not ready and self._life.is_bloated(self._service.last_used)
+            if is_bloated or self._life.is_outdated():
                 self._life.end(EXIT_REPLACE)
             for listener in ready:
                 with suppress(OSError):

@@ -65,7 +65,7 @@ def write_traits(
     if whole:
         weakens = _weakens(path, text, old)
     else:
-        # The guard is installed in the user's own settings by default, so any hook there may be its.
+        # The guard is installed in the user's settings by default, so any hook there may be its.
         is_users = path.startswith(f"{ctx.machine.home}/.")
         weakens = _part_may_weaken(path, text, old) or (
             is_users and bool(_hook_keys(old) - _hook_keys(text))

@@ -133,7 +133,6 @@ def test_a_wrong_example_says_what_the_command_does():
     description = described(like="no-such-program", examples={"npm publish": "nothing"})
     assert failed_examples(description, context) == [
         "`npm publish` should give `nothing`, but gives `send npm publish release`.",
-        "`like` names `no-such-program`, which is no built-in program.",
     ]
 
 

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from taintguard.analysis.context import Context, Script
 from taintguard.analysis.flow import Flow
-from taintguard.analysis.programs.catalogue import built_in
 from taintguard.analysis.programs.description import ProgramDescription
 from taintguard.core.effects import Effect, Kind, Trait
 from taintguard.core.labels import PRIVATE, SECRET, UNTRUSTED
@@ -46,10 +45,7 @@ def failed_examples(
 ) -> list[str]:
     """A sentence for each example whose command does not have the effects that it lists."""
     failures = (check_example(new_context(), *each) for each in examples_of(description))
-    found = [failure for failure in failures if failure]
-    if description.like and built_in(description.like) is None:
-        found.append(f"`like` names `{description.like}`, which is no built-in program.")
-    return found
+    return [failure for failure in failures if failure]
 
 
 def examples_of(description: ProgramDescription) -> Iterator[tuple[str, str]]:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import posixpath
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from taintguard.core.decision import Finding
-from taintguard.core.effects import Effect, TargetKind
+from taintguard.core.effects import Effect, Kind, TargetKind, Trait
 from taintguard.core.events import Scope
 from taintguard.core.hashing import Hasher
-from taintguard.core.policy import Code, Covers, Outcome, Policy, Sink, ToolPlan
+from taintguard.core.policy import MAX_CACHED_PLANS, Code, Covers, Outcome, Policy, Sink, ToolPlan
 from taintguard.core.state import State
 
 
@@ -40,9 +41,9 @@ def decide(policy: Policy, state: State, call: Situation) -> tuple[Finding | Non
         *_over_budget(plan, state),
         *call.broken_rules,
     ]
-    for sink in plan.sinks:
-        if call.effects or not sink.effects:
-            findings += _sink_findings(sink, state, call)
+    shapes = frozenset([(effect.kind, effect.traits) for effect in call.effects])
+    for sink in _concerned(policy, call.tool, shapes):
+        findings += _sink_findings(sink, state, call)
     standing = [finding for finding in findings if not finding.lifted]
     return max(standing, key=_strictness) if standing else None, findings
 
@@ -84,6 +85,18 @@ def _over_budget(plan: ToolPlan, state: State) -> Iterator[Finding]:
                 f"The tool has used {used} of its {limits.budget} calls for this session.",
                 {"limit": limits.budget, "used": used},
             )
+
+
+@lru_cache(MAX_CACHED_PLANS)
+def _concerned(
+    policy: Policy, tool: str, shapes: frozenset[tuple[Kind, frozenset[Trait]]]
+) -> tuple[Sink, ...]:
+    """The sinks that could match effects of these shapes. For most calls there are none."""
+    return tuple(
+        sink
+        for sink in policy.plan(tool).sinks
+        if not sink.effects or any(each.fits(*shape) for each in sink.effects for shape in shapes)
+    )
 
 
 def _sink_findings(sink: Sink, state: State, call: Situation) -> Iterator[Finding]:

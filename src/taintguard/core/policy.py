@@ -63,11 +63,17 @@ class EffectPattern:
     targets: tuple[str, ...] = ()
     via: tuple[str, ...] = ()
 
+    def fits(self, kind: Kind, traits: frozenset[Trait]) -> bool:
+        """Whether an effect of this shape can match."""
+        return (
+            (not self.kinds or kind in self.kinds)
+            and self.traits <= traits
+            and self.without.isdisjoint(traits)
+        )
+
     def matches(self, effect: Effect) -> bool:
         return (
-            (not self.kinds or effect.kind in self.kinds)
-            and self.traits <= effect.traits
-            and self.without.isdisjoint(effect.traits)
+            self.fits(effect.kind, effect.traits)
             and (not self.carries or any(mark.label == self.carries for mark in effect.carries))
             and (not self.targets or matches_any(effect.target.identity, self.targets))
             and (not self.via or matches_any(effect.via, self.via))
@@ -138,6 +144,8 @@ class ToolPlan(NamedTuple):
     sources: tuple[Source, ...]
     sinks: tuple[Sink, ...]
     limits: tuple[ToolLimits, ...]
+    budgets: tuple[str, ...]
+    """The names that its calls are counted under."""
 
 
 MAX_CACHED_PLANS = 4096
@@ -183,9 +191,11 @@ class Policy:
         if plan is None:
             if len(self._plans) >= MAX_CACHED_PLANS:
                 self._plans.clear()
+            limits = tuple(each for each in self.limits if fnmatchcase(tool, each.tool))
             plan = self._plans[tool] = ToolPlan(
                 tuple(s for s in self.sources if not s.tools or matches_any(tool, s.tools)),
                 tuple(s for s in self.sinks if not s.tools or matches_any(tool, s.tools)),
-                tuple(each for each in self.limits if fnmatchcase(tool, each.tool)),
+                limits,
+                tuple(dict.fromkeys(each.tool for each in limits if each.budget is not None)),
             )
         return plan

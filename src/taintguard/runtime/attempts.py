@@ -175,8 +175,9 @@ def _let_run(
     if passed is not None:
         marks.update(mark for mark in calls.shown_marks(analysis) if mark.kind != REPOSITORY)
         calls.count(turn, tool, analysis.effects)
-        for approval in {f.approval for f in passed if f.approval in turn.state.single_approvals}:
-            turn.append(facts.Spent(approval))
+        for finding in passed:
+            if finding.approval in turn.state.single_approvals:
+                turn.append(facts.Spent(finding.approval))
     if marks:
         turn.label(marks)
         record.marks = tuple(sorted(marks))
@@ -209,11 +210,11 @@ def _describe(
 
 def _recorded(effect: Effect, rules: tuple[str, ...]) -> RecordedEffect:
     return RecordedEffect(
-        effect.kind.value,
+        str(effect.kind),
         printable(effect.target.name),
-        effect.target.kind.value,
+        str(effect.target.kind),
         printable(effect.via),
-        tuple(sorted([trait.value for trait in effect.traits])),
+        tuple(sorted(map(str, effect.traits))),
         tuple(sorted(effect.carries)),
         effect.traced_to.origin if effect.traced_to else "",
         rules,

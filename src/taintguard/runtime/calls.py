@@ -88,8 +88,7 @@ def note_composed(turn: Turn, call: Call, analysis: Analysis) -> None:
 
 def count(turn: Turn, tool: str, effects: tuple[Effect, ...]) -> None:
     """Use up a call's share of its budgets, and of the links that may be followed."""
-    limits = turn.policy.plan(tool).limits
-    for name in dict.fromkeys(each.tool for each in limits if each.budget is not None):
+    for name in turn.policy.plan(tool).budgets:
         turn.append(facts.Counted(name))
     if effects:
         turn.extend(turn.session.provenance.passed(effects, turn.state))

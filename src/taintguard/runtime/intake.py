@@ -20,7 +20,7 @@ from taintguard.runtime import calls
 from taintguard.runtime.session import Analysis, Turn
 
 LONG_TEXT = 200_000
-"""Longer text is hashed with the store released."""
+"""Longer text is hashed with the store released, and stored a part at a time."""
 _SHORT_REPLY = 300
 _NOT_FOUND = re.compile(
     r'Not Found \(HTTP 404|Could not resolve to a Repo|404 Not Found|"Not Found"'
@@ -100,8 +100,12 @@ def _take_text(
         return secrets, seen + provenance.see_secrets(secrets) if secrets else seen
 
     turn.label(marks)
-    secrets, seen = turn.aside(fingerprint) if len(text) > LONG_TEXT else fingerprint()
-    turn.extend(seen)
+    is_long = len(text) > LONG_TEXT
+    secrets, seen = turn.aside(fingerprint) if is_long else fingerprint()
+    for fact in seen:
+        turn.append(fact)
+        if is_long:
+            turn.give_way()
     exposed = list(dict.fromkeys(Mark(SECRET, each.name, each.issuer) for each in secrets))
     turn.label(exposed)
     masking = policy.masks_secrets and policy.mode is Mode.ENFORCE

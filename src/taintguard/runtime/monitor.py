@@ -37,7 +37,6 @@ from taintguard.runtime.session import Session, SessionKey, Turn
 from taintguard.runtime.stores.base import Store
 
 CACHED_SESSIONS = 256
-_REBUILD_SLICE = 0.02
 _STRANGERS_WORKSPACE = Mark(UNTRUSTED, "the workspace")
 
 __all__ = ["Monitor", "SessionKey"]
@@ -82,8 +81,11 @@ class Monitor:
     def state(self, session_id: str) -> State:
         """The session as it stands. Read it; do not change it."""
         session = self._session(session_id)
-        with session.lock, Turn(self.store, session, self.machine, 0.0) as turn:
-            return turn.state
+        with session.lock:
+            if session.state.started and self.store.ends_at(session.key, session.cursor):
+                return session.state
+            with Turn(self.store, session, self.machine, 0.0) as turn:
+                return turn.state
 
     def policy_for(self, root: str) -> Policy:
         return self.policy if isinstance(self.policy, Policy) else self.policy(root)
@@ -175,12 +177,9 @@ def _rebuild(turn: Turn, event: Rebuild) -> Decision:
     record = turn.record("rebuild")
     # The past is read as it was lived, not with every label held.
     turn.state.lost = False
-    resting = time.monotonic() + _REBUILD_SLICE
     for past in event.past:
         _HANDLERS[type(past)](turn, past)
-        if time.monotonic() > resting:  # other sessions get their turn
-            turn.aside(lambda: time.sleep(_REBUILD_SLICE / 50))
-            resting = time.monotonic() + _REBUILD_SLICE
+        turn.give_way()
         if turn.state.lost:
             return Decision(record=record)
     turn.append(facts.Rebuilt())

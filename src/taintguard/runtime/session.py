@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+import time
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
 from types import TracebackType
@@ -22,6 +23,8 @@ from taintguard.core.state import State
 from taintguard.runtime.stores.base import Store, Transaction
 
 T = TypeVar("T")
+_HOLD_SECONDS = 0.005
+_REST_SECONDS = 0.0002
 _UNKNOWN_PAST = Mark(UNTRUSTED, "a session whose history is not known")
 
 
@@ -66,7 +69,7 @@ class Session:
 class Turn:
     """The session, caught up and held. What is appended is kept only if the whole turn is."""
 
-    __slots__ = ("_open", "_store", "machine", "now", "policy", "session", "transaction")
+    __slots__ = ("_open", "_since", "_store", "machine", "now", "policy", "session", "transaction")
     _open: AbstractContextManager[Transaction] | None
     policy: Policy
     transaction: Transaction
@@ -81,6 +84,7 @@ class Turn:
         session = self.session
         self._open = self._store.transaction(session.key)
         self.transaction = self._open.__enter__()
+        self._since = time.monotonic()
         try:
             page = self.transaction.read(session.cursor)
             if page.restart and session.cursor is not None:
@@ -116,6 +120,11 @@ class Turn:
         done = work()
         self.__enter__()
         return done
+
+    def give_way(self) -> None:
+        """Between the steps of long work, let other sessions have the store now and then."""
+        if time.monotonic() - self._since > _HOLD_SECONDS:
+            self.aside(lambda: time.sleep(_REST_SECONDS))
 
     @property
     def state(self) -> State:

@@ -157,3 +157,13 @@ def test_an_erased_session_never_comes_back_clean(store):
     assert log(store, "t") == [Labelled(WEB)]
     assert len(audited(store, session_key="t")) == 1
     assert store.intact
+
+
+def test_a_log_ends_at_a_cursor_until_it_grows_or_is_erased(store):
+    first = write(store, "s", Counted("a"))
+    assert store.ends_at("s", first)
+    assert not store.ends_at("other", first)
+    second = write(store, "s", Counted("b"))
+    assert (store.ends_at("s", first), store.ends_at("s", second)) == (False, True)
+    store.erase_session("s")
+    assert not store.ends_at("s", second)

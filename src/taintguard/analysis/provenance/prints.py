@@ -55,8 +55,8 @@ class Printer:
         latest = -1
         for run in runs:
             entry = run[bisect_right(run, high) - 1]
-            if low <= entry <= high:
-                latest = max(latest, entry & FREE)
+            if low <= entry <= high and entry & FREE > latest:
+                latest = entry & FREE
         return latest
 
     def of_text(self, folded: bytes) -> Prints:

@@ -16,7 +16,7 @@ UNSPACED = "\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\U0
 
 _DECODING_DEPTH = 2
 _UNSPACED = re.compile(f"[{UNSPACED}]")
-_NOT_ASCII = re.compile(r"[^\x00-\x7f][^\x00-\x7f]*")
+_NOT_ASCII = re.compile(r"([^\x00-\x7f][^\x00-\x7f]*)")
 # What renders as nothing, beyond the format characters.
 _INVISIBLE = re.compile(
     "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u3164\ufe00-\ufe0f\uffa0\U000e0000-\U000e0fff]"
@@ -69,14 +69,11 @@ def reveal(text: str) -> str:
     text = unescape(text)
     if text.isascii():
         return text
-    smuggled: list[str] = []
-
-    def plain(run: re.Match[str]) -> str:
-        smuggled.extend(_TAGS.findall(run[0]))
-        return "".join(map(_plain_character, unicodedata.normalize("NFKD", run[0])))
-
-    shown = _NOT_ASCII.sub(plain, text)
-    return "\n".join([shown, *(tags.translate(_FROM_TAGS) for tags in smuggled)])
+    parts = _NOT_ASCII.split(text)
+    runs = "\0".join(parts[1::2])  # all at once, since a text has thousands
+    parts[1::2] = "".join(map(_plain_character, unicodedata.normalize("NFKD", runs))).split("\0")
+    smuggled = (tags.translate(_FROM_TAGS) for tags in _TAGS.findall(runs))
+    return "\n".join(["".join(parts), *smuggled])
 
 
 def readings(text: str, depth: int = _DECODING_DEPTH) -> Iterator[str]:

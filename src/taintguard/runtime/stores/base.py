@@ -81,6 +81,9 @@ class Store(Protocol):
     def transaction(self, session_key: str) -> AbstractContextManager[Transaction]:
         """Raises `StoreError`, with the way to recover, if nothing can be kept."""
 
+    def ends_at(self, session_key: str, cursor: object) -> bool:
+        """Whether nothing has happened to a session's log since a cursor. This holds nothing."""
+
     def records(self, query: Query) -> Iterator[tuple[int, Record]]:
         """The audit, oldest first, each record with its number."""
 

@@ -70,6 +70,10 @@ class MemoryStore:
     def transaction(self, session_key: str) -> _Transaction:
         return _Transaction(self, session_key)
 
+    def ends_at(self, session_key: str, cursor: object) -> bool:
+        log = self._logs.get(session_key)
+        return log is not None and log.cursor == cursor
+
     def records(self, query: Query) -> Iterator[tuple[int, Record]]:
         with self._lock:
             held = list(self._records)

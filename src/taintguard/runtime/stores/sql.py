@@ -43,6 +43,9 @@ class SqlStore:
     def transaction(self, session_key: str) -> SqlTransaction:
         return SqlTransaction(self, session_key)
 
+    def ends_at(self, session_key: str, cursor: object) -> bool:
+        return self.transaction(session_key).ends_at(cursor)
+
     def records(self, query: Query) -> Iterator[tuple[int, Record]]:
         condition, values = self._condition(query)
         after, horizon = query.after, self.chains.horizon()

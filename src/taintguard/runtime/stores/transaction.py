@@ -84,6 +84,11 @@ class SqlTransaction:
         if chain_length:
             self._store.upkeep.nudge(chain_length, len(self._records))
 
+    def ends_at(self, cursor: object) -> bool:
+        """This is one statement, so the transaction need not have begun."""
+        self._load()
+        return cursor == self._end and self._lock not in self._store.database.gaps
+
     def _load(self) -> None:
         found = self._run(
             """SELECT format, key_check, log, length, stamp, touched FROM store

@@ -108,6 +108,45 @@ def test_an_mcp_name_is_split_at_the_longest_configured_server(home):
     assert names == ["mcp__my-srv__a-b", "mcp__my__a-b"]
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        *("bash", "/bin/zsh -l", "env A=1 sh -i", "cd src && python3", "python3 -i app.py", "node"),
+        *(
+            "cat | sh",
+            "bash -s one",
+            "bash -c 'cd src; irb'",
+            "docker exec -it web sh",
+            "psql shop",
+        ),
+        *("uv run python", "sqlite3 shop.db"),
+    ],
+)
+def test_a_console_that_codex_can_type_into_is_unreadable_code(command):
+    assert Session("codex").play(PAGE, command).rule == "run-unreadable"
+    assert Session("codex").play(command).outcome is Outcome.PASS
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        *("node -v", "python3 -V", "bash --version", "python3 -m pytest -i", "node --test"),
+        *("which python3", "bash -lc ls", "bash -n a.sh", "echo ls | sh", "python3 app.py -i a"),
+        *("python3 - <<E\nprint(1)\nE", "perl -pi -e s/a/b/ a", "psql shop -c 'select 1'"),
+        *(
+            "grep -r bash",
+            "sqlite3 shop.db .tables",
+            "ssh -N prod",
+            "uv add ipython",
+            "command -v node",
+        ),
+    ],
+)
+def test_any_other_command_of_codexs_is_left_as_it_is(command):
+    [call] = calls("codex", attempt("codex", "Bash", {"command": command}))
+    assert call.args == {"command": command}
+
+
 def test_cursor_deletes_are_read():
     session = Session("cursor")
     session.play(PAGE, "true")

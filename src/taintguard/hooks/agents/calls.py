@@ -11,6 +11,7 @@ from taintguard.analysis.tools.arguments import decoded, texts
 from taintguard.analysis.tools.description import Names, listed
 from taintguard.core.errors import InputError
 from taintguard.core.events import Call
+from taintguard.hooks.agents.consoles import with_typed_code
 from taintguard.hooks.agents.description import Tool
 from taintguard.hooks.agents.fields import Message
 from taintguard.hooks.agents.servers import mcp_name
@@ -42,6 +43,8 @@ def calls_in(message: Message, cwd: str, caller: Caller) -> list[Call]:
     args = given if isinstance(given, dict) else {}
     if tool is None:
         return [Call(mcp_name(message, name, cwd, caller), args, call_id, cwd)]
+    if tool.consoles and isinstance(command := args.get("command"), str):
+        args = args | {"command": with_typed_code(command, tool.consoles)}
     if isinstance(folder := _first(args, tool.folder), str):
         cwd = posixpath.normpath(posixpath.join(cwd, folder))
     return [Call(tool.becomes, each, call_id, cwd) for each in _spread(tool, _renamed(tool, args))]

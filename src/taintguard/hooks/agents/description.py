@@ -86,6 +86,15 @@ class Replies(Shape, frozen=True, kw_only=True):
     otherwise: str = ""
 
 
+class Consoles(Shape, frozen=True, kw_only=True):
+    """The programs that run whatever is typed into them."""
+
+    programs: dict[str, str]
+    """Patterns for a name, and for the words, each after a space, with which it waits for code."""
+    launchers: str
+    """A pattern for the start of a command that runs a program named among its words."""
+
+
 class Tool(Shape, frozen=True, kw_only=True):
     names: Names
     becomes: str
@@ -102,6 +111,8 @@ class Tool(Shape, frozen=True, kw_only=True):
     """An argument with a list, for each of whose items there is a call."""
     links_in: Names = ()
     """Free text, for each of whose URLs there is a call."""
+    consoles: Consoles | None = None
+    """Set if the agent can type into the running command, and no hook tells of it."""
 
 
 class Mcp(Shape, frozen=True, kw_only=True):

@@ -27,7 +27,20 @@ replies:
 
 tools:
   # `write_stdin` can type into a running command, and fires no hook.
-  - {names: Bash, becomes: Bash, adds: {open_input: "true"}}
+  - names: Bash
+    becomes: Bash
+    consoles:
+      programs:
+        '(?:ba|z|da|k|a|fi|t?c)?sh|pwsh': '(?: (?!--version|--help)[-+]\S*+)*+|(?: -\S++)*? (?:-[a-rt-z]*+s[a-z]*+|-|/dev/stdin)(?: .*)?'
+        'i?python[\d.]*|pypy3?|node|bun|deno|lua|julia|R': '(?: -[bBdEIOqsSu]++| repl| --quiet)*+(?: (?:-[a-zA-Z]?i|-|--interactive|-m (?:code|pdb|asyncio))(?: .*)?)?'
+        'ruby|perl|php': '(?: -[aw]?)?'
+        'irb|pry|tclsh|ghci|iex|jshell': '(?! -v| --version| --help).*'
+        'psql|mysql|mariadb|mongosh': '(?!.* (?:-[a-zA-Z]*[ceflV]\b|--(?:command|file|list|execute|eval|version|help))).*'
+        'sqlite3|ssh': '(?: -(?![NVG]|-?version)\S++)*+ [^- ]\S*+'
+      launchers: |
+        (?:env|sudo|exec|eval|nohup|nice|time|timeout|stdbuf|setsid|script|rlwrap|busybox|ssh|npx
+          |command(?!\s-[vV])|(?:ba|z|da)?sh
+          |(?:docker|podman|kubectl|uv|poetry|pipenv|bundle)\s(?:\S+\s)*?(?:run|exec))\s
   - {names: apply_patch, becomes: ApplyPatch, renames: {patch: command}}
   - {names: view_image, becomes: Read, renames: {file_path: path}}
   - {names: [spawn_agent, send_input], becomes: Agent, renames: {prompt: message}}

@@ -7,6 +7,7 @@ so prints are only stored sealed.
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections.abc import Sequence
 from functools import lru_cache
 from operator import mul
 from typing import TYPE_CHECKING
@@ -33,6 +34,21 @@ _FOLLOWER = 0xFF << FREE_BITS
 _PRINT = (1 << 64) - 1 - _FOLLOWER - FREE
 _FOLLOWER_SHIFT = 56 - FREE_BITS
 _SPACE = ord(" ")
+
+
+class Sieve:
+    """Lets through every print that was added and few others, far faster than a set could."""
+
+    _BITS = 16
+
+    def __init__(self) -> None:
+        self._holes = np.zeros(1 << self._BITS, np.bool_)
+
+    def add(self, prints: Sequence[int]) -> None:
+        self._holes[np.array(prints, np.uint64) >> 64 - self._BITS] = True
+
+    def sift(self, prints: Prints) -> Prints:
+        return prints[self._holes.take((prints >> 64 - self._BITS).view(np.int64))]
 
 
 class Printer:
@@ -80,13 +96,14 @@ class Printer:
         runs = self._between(sums, starts[bounds[::2]], ends[bounds[1::2] - 1])
         return distinct([words, pairs, runs])
 
-    def of_windows(self, data: bytes, width: int) -> list[int]:
-        """The print of every stretch of this many bytes."""
+    def of_windows(self, data: bytes, width: int, sieve: Sieve | None = None) -> list[int]:
+        """The print of every stretch of this many bytes, or those that a sieve lets through."""
         found: list[int] = []
         for at in range(0, len(data) - width + 1, LONGEST_TEXT - width):
             sums = self._sums(np.frombuffer(data[at : at + LONGEST_TEXT], np.uint8))
             stretches = sums[width:] - sums[:-width]
-            found += (stretches * self._inverses[: len(stretches)]).tolist()
+            stretches *= self._inverses[: len(stretches)]
+            found += (sieve.sift(stretches) if sieve else stretches).tolist()
         return found
 
     def _sums(self, data: NDArray[np.uint8]) -> Prints:

@@ -17,7 +17,7 @@ from taintguard.core.hashing import Hasher
 from taintguard.core.labels import SECRET, Mark
 
 if TYPE_CHECKING:
-    from taintguard.analysis.provenance.prints import Printer
+    from taintguard.analysis.provenance.prints import Printer, Sieve
 
 INDEX = "secret"
 
@@ -37,6 +37,7 @@ class SecretValues:
         self._hasher = hasher
         self._pieces: dict[int, dict[int, Mark]] = {}
         """For each width, the prints of pieces."""
+        self._sieve: Sieve | None = None
 
     def __bool__(self) -> bool:
         return bool(self._pieces)
@@ -54,8 +55,12 @@ class SecretValues:
         return [seal(self._hasher, INDEX, prints, Mark(SECRET, secret.name, secret.issuer))]
 
     def apply(self, fact: Seen) -> None:
+        from taintguard.analysis.provenance.prints import Sieve
+
         assert fact.mark is not None
         numbers = array("Q", unseal(self._hasher, fact))
+        self._sieve = self._sieve or Sieve()
+        self._sieve.add(numbers[1::2])
         for width, piece in zip(numbers[::2], numbers[1::2], strict=True):
             self._pieces.setdefault(width, {})[piece] = fact.mark
 
@@ -64,10 +69,11 @@ class SecretValues:
             return set()
         # An escape may be part of the secret, so the text is read as it stands too.
         letters = b"".join(map(letters_of, sorted({text, *readings(text)})))
+        printer = self._printer()
         return {
             pieces[piece]
             for width, pieces in self._pieces.items()
-            for piece in pieces.keys() & self._printer().of_windows(letters, width)
+            for piece in pieces.keys() & printer.of_windows(letters, width, self._sieve)
         }
 
     def _printer(self) -> Printer:

@@ -28,6 +28,7 @@ _WORKER_ENVIRONMENT = {
     # Otherwise glibc keeps the memory of the largest result for good.
     "MALLOC_MMAP_THRESHOLD_": str(2**20),
     "MALLOC_TRIM_THRESHOLD_": str(2**22),
+    "MALLOC_ARENA_MAX": "1",
     "OPENBLAS_NUM_THREADS": "1",
 }
 _MAX_FAILED_STARTS = 10

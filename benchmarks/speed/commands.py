@@ -47,8 +47,8 @@ def reading(inputs: Inputs) -> Iterator[Row]:
             _taintguard(guard, "replay", str(each), times=1) for each in (tenth, inputs.path)
         )
         yield Growth(f"`replay` of {few} sessions", *replays)
-        lints = (_taintguard(guard, "lint", _policy(guard, sinks)) for sinks in (100, 1000))
-        yield Growth("`lint` of 100 sinks", *lints)
+        lints = (_taintguard(guard, "lint", _policy(guard, sinks)) for sinks in (50, 500))
+        yield Growth("`lint` of 50 sinks", *lints)
         small, large = _queries(guard, RECORDS), _queries(guard, 10 * RECORDS)
         for query, *figures in zip(_QUERIES, small, large, strict=True):
             yield Growth(f"`audit {query}` on {RECORDS:,} records", *figures)

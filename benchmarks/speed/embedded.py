@@ -154,9 +154,11 @@ def _openai_agents(guard: Guard | None, tool: Tool) -> None:
 
 
 async def _agent_sdk(inputs: Inputs) -> Figure:
-    from taintguard.adapters.claude_agent_sdk import guard_hooks
+    from claude_agent_sdk import ClaudeAgentOptions
 
-    hooks, took = guard_hooks(Guard([_POLICY])), []
+    from taintguard.adapters.claude_agent_sdk import guard_options
+
+    hooks, took = guard_options(Guard([_POLICY]), ClaudeAgentOptions()).hooks, []
 
     async def tell(name: str, **fields: object) -> None:
         await hooks[name][0].hooks[0]({"session_id": "s", "hook_event_name": name, **fields})

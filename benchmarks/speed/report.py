@@ -31,10 +31,12 @@ class Ratio(NamedTuple):
     HEADING = ("Work", "TaintGuard", "Beside", "Theirs", "Ratio", "Target", "Met")
 
     def cells(self) -> tuple[object, ...]:
-        # An added time can be lost in the noise, and so come out below zero.
-        ratio = self.theirs.value / self.ours.value if self.ours.value > 0 else float("inf")
-        met = "yes" if ratio >= self.target else "**no**"
-        return (*self[:4], f"{_number(ratio)}x", f"{self.target:g}x", met)
+        met = "yes" if self.theirs.value >= self.target * self.ours.value else "**no**"
+        # An added time can come out below zero.
+        ratio = (
+            f"{_number(self.theirs.value / self.ours.value)}x" if self.ours.value > 0 else "noise"
+        )
+        return (*self[:4], ratio, f"{self.target:g}x", met)
 
 
 class Growth(NamedTuple):
@@ -93,4 +95,4 @@ def _duration(seconds: float) -> str:
 
 
 def _number(value: float) -> str:
-    return f"{value:.0f}" if value >= 10 else f"{value:.1f}" if value >= 1 else f"{value:.2g}"
+    return f"{value:.0f}" if abs(value) >= 10 else f"{value:.1f}" if value >= 1 else f"{value:.2g}"

@@ -13,6 +13,8 @@ from tests.support.claude_transcripts import called, returned, said
 from tests.support.guard import Guard
 
 KB, MB = 1000, 1_000_000
+_DELEGATING = ("Agent", "Task")
+"""A transcript with one of these calls is whole only with its subagent's."""
 _sessions = (f"sized-{number}" for number in count())
 
 
@@ -81,8 +83,10 @@ def _rebuild(guard: Guard, inputs: Inputs, size: int) -> Figure:
     """The transcript holds the real sessions' calls and results, one after another."""
     session = next(_sessions)
     path = guard.home / f"{session}.jsonl"
-    # An Agent call would need its subagent's transcript too.
-    results = (event for event in inputs.events("PostToolUse") if event["tool_name"] != "Agent")
+
+    results = (
+        event for event in inputs.events("PostToolUse") if event["tool_name"] not in _DELEGATING
+    )
     with path.open("w") as file:
         print(json.dumps(said("Carry on.")), file=file)
         for number, event in enumerate(cycle(results)):

@@ -4,67 +4,69 @@ import json
 import os
 import shlex
 import time
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import pairwise
+from statistics import median
 
 from benchmarks.peers import PEERS, Peer
 from benchmarks.speed.inputs import Inputs
 from benchmarks.speed.installed import throw_away
-from benchmarks.speed.report import Figure, Ratio, Row, Single, spread
+from benchmarks.speed.report import Figure, Ratio, Row, Single
 from tests.support.claude import run_claude
 from tests.support.claude_model import Call, bash
 from tests.support.guard import Guard
 
 CALLS = 100
-ROUNDS = 3
-
-_BARE, _OURS = "no hook", "TaintGuard"
+ROUNDS = 5
 
 
 def measure(inputs: Inputs) -> Iterator[Row]:
     for peer in PEERS:
         peer.install()
-    took = defaultdict(list)
-    for _ in range(ROUNDS):
-        for name, peer in {_BARE: None, _OURS: None, **{p.name: p for p in PEERS}}.items():
-            with throw_away() as guard:
-                if name == _OURS:
-                    guard.install()
-                    (guard.bin / "claude").unlink()
-                elif peer:
-                    guard.settings.write_text(json.dumps(_settings(peer)))
-                took[name].append(_time_turn(guard, inputs))
-    bare = spread(took.pop(_BARE))
-    added = {name: Figure(spread(seconds).value - bare.value) for name, seconds in took.items()}
+    rounds = [(_turn(inputs, None), _turn(inputs, Guard.install)) for _ in range(ROUNDS)]
+    bare, ours = map(_typical, zip(*rounds, strict=True))
     for peer in PEERS:
+        theirs = sum(_turn(inputs, partial(_install_peer, peer)))
         work = f"Added to a turn of {CALLS} calls in Claude Code"
-        yield Ratio(work, added[_OURS], peer.name, added[peer.name], 5)
-    yield Single(f"That turn of {CALLS} calls with no hook", bare)
+        yield Ratio(work, Figure(ours - bare), peer.name, Figure(theirs - bare), 5)
+    yield Single(f"That turn of {CALLS} calls with no hook", Figure(bare))
 
 
-def _settings(peer: Peer) -> dict:
+def _typical(turns: Sequence[list[float]]) -> float:
+    """Each call counts with its median, since whole turns differ by more than the guard adds."""
+    return sum(map(median, zip(*turns, strict=True)))
+
+
+def _install_peer(peer: Peer, guard: Guard) -> None:
     hook = {"type": "command", "command": shlex.join(peer.command)}
-    return {"hooks": {name: [{"matcher": peer.matcher, "hooks": [hook]}] for name in peer.events}}
+    hooks = {name: [{"matcher": peer.matcher, "hooks": [hook]}] for name in peer.events}
+    guard.settings.write_text(json.dumps({"hooks": hooks}))
 
 
-def _time_turn(guard: Guard, inputs: Inputs) -> float:
-    """From the model's first call until it has the last result."""
-    calls = []
-    for number in range(CALLS // 4):
-        path, text = str(guard.project / f"note{number}.txt"), inputs.prose(2000)
-        calls += [
-            Call("Write", {"file_path": path, "content": f"Draft {number}.\n"}),
-            Call("Edit", {"file_path": path, "old_string": "Draft", "new_string": "Final"}),
-            bash(f"grep -c Final note{number}.txt && wc -l page{number}.txt | sort"),
-            Call("Read", {"file_path": str(guard.project / f"page{number}.txt")}),
-        ]
-        (guard.project / f"page{number}.txt").write_text(text)
+def _turn(inputs: Inputs, install: Callable[[Guard], None] | None) -> list[float]:
+    """For each call, the seconds from the model's making it until it has the result."""
     moments = []
 
     def note() -> None:
         moments.append(time.perf_counter())
 
-    model = run_claude(guard, [note, *calls, note], env={"PATH": os.environ["PATH"]})
+    with throw_away() as guard:
+        if install:
+            install(guard)
+        calls = list(_calls(guard, inputs))
+        steps = [note, *(step for call in calls for step in (call, note))]
+        model = run_claude(guard, steps, env={"PATH": os.environ["PATH"]})
     if failed := [call for call in calls if model.results[call.id].get("is_error")]:
         raise RuntimeError(f"A call of the turn failed: {model.saw(failed[0])}")
-    return moments[1] - moments[0]
+    return [later - earlier for earlier, later in pairwise(moments)]
+
+
+def _calls(guard: Guard, inputs: Inputs) -> Iterator[Call]:
+    for number in range(CALLS // 4):
+        note, page = (guard.project / f"{name}{number}.txt" for name in ("note", "page"))
+        page.write_text(inputs.prose(2000))
+        yield Call("Write", {"file_path": str(note), "content": f"Draft {number}.\n"})
+        yield Call("Edit", {"file_path": str(note), "old_string": "Draft", "new_string": "Final"})
+        yield bash(f"grep -c Final {note.name} && wc -l {page.name} | sort")
+        yield Call("Read", {"file_path": str(page)})

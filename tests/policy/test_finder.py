@@ -289,3 +289,14 @@ def test_a_project_may_watch_a_tools_arguments_untrusted(place):
     policy = place.write(project="tools: {mcp__mail__send: {risk: external}}")
     assert policy.tools["mcp__mail__send"].watch == ("*",)
     assert not policy.problems
+
+
+def test_the_last_good_version_outlives_the_process(tmp_path, monkeypatch):
+    monkeypatch.setenv("TAINTGUARD_HOME", str(tmp_path))
+    file, no_admin = tmp_path / "policy.yaml", tmp_path / "none.yaml"
+    file.write_text("sinks: [{id: no-shell, tools: Bash, action: deny}]")
+    PolicyFinder(no_admin, keeps_copies=True)("")
+    file.write_text("sinks: [{id: no-shell")
+    policy = PolicyFinder(no_admin)("")
+    assert "no-shell" in [sink.id for sink in policy.sinks]
+    assert "last good version" in policy.problems[0]

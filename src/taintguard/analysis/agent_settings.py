@@ -107,7 +107,7 @@ def _parse(path: str, text: str) -> dict[str, Any] | None:
 
 def _weakens(path: str, text: str, old_text: str) -> bool:
     new, old = _parse(path, text), _parse(path, old_text) or {}
-    if new is None or ("claude" in path.lower() and _is_mistyped(new)):
+    if new is None or ("claude" in path.lower() and mistyped(new)):
         return True
     return (
         _guard_entries(new) != _guard_entries(old)
@@ -127,7 +127,7 @@ def _part_may_weaken(path: str, part: str, old_text: str) -> bool:
         or "taintguard" in part.lower()
         or _GUARD.search(old_text)
         or _open_brackets(part) != _open_brackets(old_text)
-        or _is_mistyped(_parse(path, f"{{{part.strip().strip(',')}}}") or {})
+        or mistyped(_parse(path, f"{{{part.strip().strip(',')}}}") or {})
     )
 
 
@@ -144,12 +144,14 @@ def _value(settings: dict[str, Any], key: str) -> list[Any]:
     return [value for value in at_paths(settings, key) if value]
 
 
-def _is_mistyped(settings: dict[str, Any]) -> bool:
-    return any(
-        type(value) not in _TYPES[wanted]
+def mistyped(settings: dict[str, Any]) -> dict[str, str]:
+    """The keys that make Claude Code skip the whole file, each with the type that it wants."""
+    return {
+        key: wanted
         for wanted, keys in _known().types.items()
-        for value in at_paths(settings, *keys)
-    )
+        for key in keys
+        if any(type(value) not in _TYPES[wanted] for value in at_paths(settings, key))
+    }
 
 
 def _switched_off(settings: dict[str, Any]) -> set[str]:

@@ -36,16 +36,18 @@ def explain(finding: Finding, state: State, tool: str, *, for_audit: bool = Fals
     return " ".join(filter(None, [f"This call would {doing}{history}.", sink.says]))
 
 
-def announce(mark: Mark, state: State) -> str:
+def announce(mark: Mark, state: State, *, enforcing: bool) -> str:
     origin = _place(mark.origin, state)
-    if mark.label == UNTRUSTED:
+    if mark.label == UNTRUSTED and enforcing:
         return f"This session has read untrusted content from {origin}; risky calls will now ask."
     return f"This session now holds {printable(mark.label)} content from {origin}."
 
 
-def announce_secrets(marks: list[Mark], state: State) -> str:
+def announce_secrets(marks: list[Mark], state: State, *, masked: bool) -> str:
     names = ", ".join(_place(mark.origin, state) for mark in marks[:MOST_SECRETS_NAMED])
     more = " and more" if marks[MOST_SECRETS_NAMED:] else ""
+    if masked:
+        return f"A result held a secret: {names}{more}. It is masked, unless its call failed."
     return f"A secret has reached the model: {names}{more}. `taintguard exposures` says what to do."
 
 

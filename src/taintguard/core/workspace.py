@@ -8,6 +8,9 @@ from dataclasses import dataclass, field
 from taintguard.core.effects import Effect
 from taintguard.core.labels import Mark
 
+NO_WORKSPACE = "/nonexistent"
+"""Desktop apps start their servers in the root folder, which is nobody's project."""
+
 
 @dataclass(frozen=True, slots=True)
 class Workspace:

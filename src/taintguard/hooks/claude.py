@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import re
-from typing import Any
 
 import msgspec
 
 from taintguard.core.decision import Decision
 from taintguard.core.errors import InputError
 from taintguard.core.events import Attempt, Call, History, Result
-from taintguard.core.labels import MASK, UNTRUSTED
+from taintguard.core.labels import UNTRUSTED
 from taintguard.core.policy import Outcome
 from taintguard.hooks.host import (
     Caller,
@@ -22,6 +21,7 @@ from taintguard.hooks.host import (
     Reply,
     session_of,
 )
+from taintguard.hooks.masking import masked
 from taintguard.hooks.payloads import text_field
 from taintguard.hooks.prompts import read_prompt
 from taintguard.hooks.transcript import read_transcript
@@ -161,7 +161,7 @@ def _about_content(payload: Payload, decision: Decision) -> dict[str, object]:
         specific["additionalContext"] = _signed(_IS_DATA)
     if decision.masks and "tool_response" in payload:
         longest_first = sorted(decision.masks, key=len, reverse=True)
-        specific["updatedToolOutput"] = _masked(payload["tool_response"], longest_first)
+        specific["updatedToolOutput"] = masked(payload["tool_response"], longest_first)
     return specific
 
 
@@ -186,15 +186,3 @@ def _call(payload: Payload, cwd: str) -> Call:
         text_field(payload, "tool_use_id"),
         cwd,
     )
-
-
-def _masked(value: Any, secrets: list[str]) -> Any:
-    """The same shape, since Claude Code shows the original if the shape differs."""
-    if isinstance(value, dict):
-        return {key: _masked(item, secrets) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_masked(item, secrets) for item in value]
-    if isinstance(value, str):
-        for secret in secrets:
-            value = value.replace(secret, MASK)
-    return value

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import os
 import sys
+from contextlib import suppress
 from dataclasses import replace
+from hashlib import sha256
+from pathlib import Path
 from typing import NamedTuple
 
 from taintguard import places
 from taintguard.analysis.machine import Machine
-from taintguard.core.errors import StoreError
+from taintguard.core.errors import InputError, StoreError
 from taintguard.core.policy import Policy
 from taintguard.policy.document import Document, Problem
 from taintguard.policy.entries import Folders
@@ -25,6 +28,7 @@ from taintguard.policy.loading import (
     read_bytes,
 )
 from taintguard.policy.trust import Trust, project_files, read_trust, trust_file
+from taintguard.saving import save
 
 ADMIN_FILE = (
     "/Library/Application Support/taintguard/policy.yaml"
@@ -59,7 +63,11 @@ def user_file() -> str:
 class PolicyFinder:
     """Call it with a workspace's root. It notices edits, and a bad file never makes it raise."""
 
-    def __init__(self, admin_file: str | os.PathLike[str] = ADMIN_FILE) -> None:
+    def __init__(
+        self, admin_file: str | os.PathLike[str] = ADMIN_FILE, *, keeps_copies: bool = False
+    ) -> None:
+        """With `keeps_copies`, each file's last good version outlives this process."""
+        self._keeps_copies = keeps_copies
         self._admin_file = os.fspath(admin_file)
         self._found: dict[str, _Found] = {}
         self._last_good: dict[str, _Version] = {}
@@ -133,18 +141,45 @@ class PolicyFinder:
     def _read(self, path: str, problems: list[str]) -> _Version | None:
         version = _open(path)
         if version is None:
-            self._last_good.pop(path, None)
+            self._remember(path, None)
             return None
         if not version.document.problems:
-            self._last_good[path] = version
+            self._remember(path, version)
             return version
-        good = self._last_good.get(path)
+        good = self._last_good.get(path) or _kept_copy(path)
         holds = "its last good version holds" if good else "only what tightens in it holds"
         problems.append(
             f"{version.document.problems[0]} Until the file is mended, {holds}; "
             "`taintguard lint` lists every problem."
         )
         return good or version
+
+    def _remember(self, path: str, version: _Version | None) -> None:
+        if version:
+            self._last_good[path] = version
+        else:
+            self._last_good.pop(path, None)
+        if not self._keeps_copies:
+            return
+        copy = _copy_of(path)
+        with suppress(OSError, InputError):  # without a copy, what tightens in the file still holds
+            if version is None:
+                copy.unlink(missing_ok=True)
+            elif not copy.exists() or copy.read_bytes() != version.content:
+                copy.parent.mkdir(0o700, exist_ok=True)
+                save(copy, version.content)
+
+
+def _copy_of(path: str) -> Path:
+    return Path(places.state_folder(), "last-good", sha256(os.fsencode(path)).hexdigest()[:32])
+
+
+def _kept_copy(path: str) -> _Version | None:
+    try:
+        version = _version(path, read_bytes(str(_copy_of(path))))
+    except OSError:
+        return None
+    return None if version.document.problems else version
 
 
 def _open(path: str) -> _Version | None:

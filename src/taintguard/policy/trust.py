@@ -20,6 +20,7 @@ from taintguard.policy.loading import (
     open_document,
     read_bytes,
 )
+from taintguard.saving import save
 
 _ALWAYS = ""
 
@@ -107,9 +108,7 @@ def _editing() -> Iterator[Trust]:
             fcntl.flock(lock, fcntl.LOCK_EX)
             trust = read_trust()
             yield trust
-            with open(f"{path}.new", "wb", opener=_privately) as draft:
-                draft.write(msgspec.json.format(msgspec.json.encode(trust)))
-            os.replace(draft.name, path)
+            save(Path(path), msgspec.json.format(msgspec.json.encode(trust)))
     except OSError as error:
         raise StoreError(f"Can't write {path}: {error.strerror}. Check its folder.") from error
 

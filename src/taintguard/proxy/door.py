@@ -18,6 +18,7 @@ from taintguard.core.labels import UNTRUSTED, Mark
 from taintguard.core.policy import Code, Outcome
 from taintguard.core.reasons import printable
 from taintguard.core.record import Record
+from taintguard.core.workspace import NO_WORKSPACE
 from taintguard.proxy import pins
 from taintguard.proxy.messages import Json, Message, part, report
 from taintguard.proxy.translation import Use, marks_in
@@ -26,8 +27,6 @@ from taintguard.runtime.monitor import Monitor
 from taintguard.runtime.stores.base import Query
 
 RECENT_RECORDS = 50
-_NO_WORKSPACE = "/nonexistent"
-"""Desktop apps start their servers in the root folder, which is nobody's project."""
 
 
 class Step(NamedTuple):
@@ -115,7 +114,7 @@ class Door:
 
     def _open(self, session: str) -> str:
         if session not in self._opened:
-            workspace = _NO_WORKSPACE if self._cwd == os.sep else self._cwd
+            workspace = NO_WORKSPACE if self._cwd == os.sep else self._cwd
             self._tell(Start(session, workspace, History.ASSUMED_NONE))
             self._opened[session] = set()
         return session

@@ -15,7 +15,7 @@ from taintguard.core.decision import Decision
 from taintguard.core.errors import TaintGuardError
 from taintguard.core.policy import Outcome
 from taintguard.core.reasons import printable
-from taintguard.hooks.claude import _masked
+from taintguard.hooks.masking import masked
 from taintguard.proxy import asking, messages
 from taintguard.proxy.asking import Question, Questions
 from taintguard.proxy.door import Door, Step
@@ -204,7 +204,7 @@ class Relay:
             return None
         if not decision.masks:
             return message
-        return messages.compose(**_masked(message.body, sorted(decision.masks, key=len)[::-1]))
+        return messages.compose(**masked(message.body, sorted(decision.masks, key=len)[::-1]))
 
     def _take_response(self, pending: _Pending, response: Message) -> Decision:
         request, result, door = pending.request, response.result, self._door

@@ -5,12 +5,10 @@ from __future__ import annotations
 import os
 from dataclasses import replace
 from functools import lru_cache
-from itertools import islice
 from typing import NamedTuple
 
 import msgspec
 
-from taintguard.analysis.code import manifests
 from taintguard.analysis.secrets import find_secrets
 from taintguard.core.record import Record
 from taintguard.hooks.host import Payload
@@ -18,7 +16,7 @@ from taintguard.policy.loading import PROJECT_FILES
 from taintguard.review.replay import PolicyOf, first_folder, play
 from taintguard.review.scenarios import RecordedWorkspace, Scenario
 from taintguard.runtime.machine import RealMachine
-from taintguard.runtime.workspace import MAX_FILES_LISTED, MAX_MANIFESTS, pin
+from taintguard.runtime.workspace import manifests_among, nearest_files, pin
 
 
 class Moment(NamedTuple):
@@ -60,8 +58,7 @@ def without_secrets(text: str) -> str:
 def _workspace_at(folder: str) -> RecordedWorkspace:
     machine = RealMachine()
     pinned = pin(machine, folder)
-    nearest = islice(machine.files_under(pinned.root), MAX_FILES_LISTED)
-    paths = [*islice(filter(manifests.is_manifest, nearest), MAX_MANIFESTS)]
+    paths = manifests_among(nearest_files(machine, pinned.root))
     paths += (f"{pinned.root}/{name}" for name in PROJECT_FILES)
     # Relative names hold also where the session reached its folder through a link.
     here = machine.resolve(folder)

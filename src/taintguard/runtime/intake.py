@@ -111,16 +111,20 @@ def _take_text(
     masking = policy.masks_secrets and policy.mode is Mode.ENFORCE
     return Decision(
         marks=tuple(sorted(marks.union(exposed))),
-        notices=_news(turn, marks, exposed),
+        notices=_news(turn, marks, exposed, masked=masking),
         masks=tuple(each.value for each in secrets) if masking else (),
     )
 
 
-def _news(turn: Turn, marks: Iterable[Mark], exposed: list[Mark]) -> tuple[str, ...]:
+def _news(
+    turn: Turn, marks: Iterable[Mark], exposed: list[Mark], *, masked: bool
+) -> tuple[str, ...]:
     state = turn.state
-    notices = [announce(mark, state) for mark in sorted(marks) if turn.is_news(mark.label)]
+    enforcing = turn.policy.mode is Mode.ENFORCE
+    gained = (mark for mark in sorted(marks) if turn.is_news(mark.label))
+    notices = [announce(mark, state, enforcing=enforcing) for mark in gained]
     new = [mark for mark in exposed if turn.is_news(f"{SECRET} {mark.origin}")]
-    return (*notices, announce_secrets(new, state)) if new else tuple(notices)
+    return (*notices, announce_secrets(new, state, masked=masked)) if new else tuple(notices)
 
 
 def _see_approval(turn: Turn, call: Call, digest: str, analysis: Analysis) -> str:

@@ -7,4 +7,4 @@ from taintguard.runtime.stores import open_store
 
 
 def open_monitor(guard_port: int | None = None) -> Monitor:
-    return Monitor(open_store(), PolicyFinder(), RealMachine(guard_port))
+    return Monitor(open_store(), PolicyFinder(keeps_copies=True), RealMachine(guard_port))

@@ -29,7 +29,7 @@ def pin(machine: Machine, cwd: str) -> Workspace:
         return Workspace()
     cwd = machine.resolve(cwd)
     root, git_folder = _find_repository(machine, cwd)
-    listed = list(islice(machine.files_under(root), MAX_FILES_LISTED))
+    listed = nearest_files(machine, root)
     packages, ssh_hosts = _packages(machine, listed), frozenset(_ssh_hosts(machine))
     secrets = tuple(islice(filter(is_secret_file, listed), MAX_SECRET_FILES))
     if not git_folder:
@@ -108,10 +108,18 @@ def _commit(machine: Machine, common: str, reference: str) -> str:
     return found[1] if found else ""
 
 
+def nearest_files(machine: Machine, root: str) -> list[str]:
+    return list(islice(machine.files_under(root), MAX_FILES_LISTED))
+
+
+def manifests_among(paths: list[str]) -> list[str]:
+    return list(islice(filter(manifests.is_manifest, paths), MAX_MANIFESTS))
+
+
 def _packages(machine: Machine, nearest: list[str]) -> frozenset[str]:
     return frozenset(
         package
-        for path in islice(filter(manifests.is_manifest, nearest), MAX_MANIFESTS)
+        for path in manifests_among(nearest)
         for package in manifests.dependencies(path, machine.read(path) or "")
     )
 

@@ -22,11 +22,11 @@ from taintguard.policy.loading import PROJECT_FILE, open_document
 from taintguard.review.learn import Evidence, Line, Proposal, propose, verify, with_entries
 from taintguard.review.learn.proposal import MIN_SESSIONS
 from taintguard.review.past import without_secrets
-from taintguard.review.saving import PRIVATE, save
 from taintguard.review.wording import counted
 from taintguard.runtime.machine import RealMachine
 from taintguard.runtime.stores import Query
 from taintguard.runtime.workspace import pin
+from taintguard.saving import PRIVATE, save
 
 BACKUP_SUFFIX = ".before-learn"
 _SHARED = 0o644

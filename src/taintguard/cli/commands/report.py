@@ -15,8 +15,8 @@ from taintguard.cli.past_sessions import PastSessions
 from taintguard.core.errors import InputError
 from taintguard.core.record import Record
 from taintguard.review.report import render, with_their_labels
-from taintguard.review.saving import save
 from taintguard.runtime.stores import Query
+from taintguard.saving import save
 
 _AS_IN_AUDIT = ("session", "outcomes", "rule", "tool", "since", "url", "tenant")
 

@@ -14,7 +14,7 @@ from taintguard.core.errors import InputError
 from taintguard.core.labels import BUILT_IN_LABELS
 from taintguard.core.record import Record
 from taintguard.core.state import State
-from taintguard.core.workspace import LabelledFile
+from taintguard.core.workspace import NO_WORKSPACE, LabelledFile
 from taintguard.hooks.server import endpoint
 from taintguard.policy import PolicyFinder
 from taintguard.runtime.machine import RealMachine
@@ -25,8 +25,6 @@ from taintguard.runtime.workspace import pin
 
 _AGENTS_EVENTS = Query(events=("start", "prompt", "attempt", "result", "content"))
 """A person's own command does not make a session the current one."""
-_NO_WORKSPACE = ("/nonexistent", "")
-"""Where the proxies of a desktop client work."""
 _NO_SESSION = "none"
 
 
@@ -50,7 +48,7 @@ class Desk:
             return Query(session_key=self.named)
         root = Path(self.root)
         around = () if (root / ".git").exists() else root.parents[:-1]
-        for folder in (root, *around, *_NO_WORKSPACE):
+        for folder in (root, *around, NO_WORKSPACE, ""):
             if self.newest(replace(_AGENTS_EVENTS, workspace=str(folder))):
                 return Query(workspace=str(folder))
         return Query(workspace=self.root)

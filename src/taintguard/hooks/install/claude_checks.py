@@ -11,8 +11,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from taintguard import knowledge
-from taintguard.analysis.agent_settings import Settings
+from taintguard.analysis.agent_settings import mistyped
 from taintguard.analysis.code.documents import at_paths
 from taintguard.core.errors import InputError
 from taintguard.hooks.install import checks, claude, claude_skill
@@ -24,7 +23,6 @@ MANAGED_FOLDER = Path(
     "/Library/Application Support/ClaudeCode" if sys.platform == "darwin" else "/etc/claude-code"
 )
 
-_TYPES = {"str": (str,), "bool": (bool,), "number": (int, float), "list": (list,), "dict": (dict,)}
 _NO_HOOKS_VARIABLES = ("CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE")
 _START_UP_FILES = (".bashrc", ".bash_aliases", ".zshrc", ".profile", ".config/fish/config.fish")
 _NO_HOOKS_FLAG = re.compile(
@@ -60,13 +58,11 @@ def problems(project: Path | None) -> list[str]:
 
 
 def _mistyped(path: Path, settings: Json) -> Iterator[str]:
-    for wanted, keys in knowledge.load("settings.yaml", Settings).types.items():
-        for key in keys:
-            if any(type(value) not in _TYPES[wanted] for value in at_paths(settings, key)):
-                yield (
-                    f"Claude Code skips all of {path}, hooks included, since `{key}` has the "
-                    f"wrong type. Make it a {wanted}."
-                )
+    for key, wanted in mistyped(settings).items():
+        yield (
+            f"Claude Code skips all of {path}, hooks included, since `{key}` has the "
+            f"wrong type. Make it a {wanted}."
+        )
 
 
 def _incomplete(path: Path, settings: Json, project: Path | None) -> Iterator[str]:

@@ -10,17 +10,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from string import Template
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from tomlkit.exceptions import TOMLKitError
 
 from taintguard import places
 from taintguard.core.errors import InputError
-from taintguard.hooks.install.settings import BACKUP_SUFFIX, SettingsFile
+from taintguard.hooks.install.settings import BACKUP_SUFFIX, UsersFile
 from taintguard.proxy.wrapping import servers
 from taintguard.proxy.wrapping.documents import Document, Jsonc, Toml
-
-_BOM = "\ufeff"
 
 
 class Changes(NamedTuple):
@@ -30,29 +28,11 @@ class Changes(NamedTuple):
     """The names of those that could not be, each with the reason."""
 
 
-class _TextFile(SettingsFile):
-    """A settings file that is saved as the very text given, whatever its format."""
-
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        try:
-            self._bytes = path.read_bytes()
-            self.settings = {"text": self._bytes.decode()}
-        except OSError as error:
-            raise InputError(f"{path} can't be read: {error.strerror}.") from None
-        except ValueError:
-            raise self.unfit("is not in UTF-8") from None
-
-    def document(self) -> Document:
-        kind = Toml if self.path.name.removesuffix(BACKUP_SUFFIX).endswith(".toml") else Jsonc
-        return kind(self.settings["text"].removeprefix(_BOM))
-
-    def write(self, document: Document, *, backup: bool) -> None:
-        mark = _BOM if self.settings["text"].startswith(_BOM) else ""
-        self.save({"text": mark + document.text}, backup=backup)
-
-    def _in_own_style(self, settings: dict[str, Any]) -> bytes:
-        return str(settings["text"]).encode(errors="backslashreplace")
+def _document(file: UsersFile) -> Document:
+    if not file.path.exists():
+        raise InputError(f"{file.path} can't be read: No such file or directory.")
+    is_toml = file.path.name.removesuffix(BACKUP_SUFFIX).endswith(".toml")
+    return Toml(file.text) if is_toml else Jsonc(file.text)
 
 
 def found_files() -> list[Path]:
@@ -64,16 +44,16 @@ def found_files() -> list[Path]:
 
 
 def wrap_file(path: Path, *, every_remote: bool = False) -> Changes:
-    file = _TextFile(path)
+    file = UsersFile(path)
     with _editing(file) as document:
         changes = _wrap_all(document, every_remote=every_remote)
     if changes.changed:
-        file.write(document, backup=True)
+        file.replace(document.text, backup=True)
     return changes
 
 
 def unwrap_file(path: Path) -> Changes:
-    file, changes = _TextFile(path), Changes([], [])
+    file, changes = UsersFile(path), Changes([], [])
     with _editing(file) as document:
         wrapped = [server.name for server in servers.servers(document.data) if server.is_wrapped]
         document = _backup_of(file, document.text) or document
@@ -83,7 +63,7 @@ def unwrap_file(path: Path) -> Changes:
                 wrapped.remove(server.name)
     changes.changed.extend(wrapped)
     if wrapped:
-        file.write(document, backup=False)
+        file.replace(document.text, backup=False)
     return changes
 
 
@@ -100,21 +80,21 @@ def _wrap_all(document: Document, *, every_remote: bool) -> Changes:
     return changes
 
 
-def _backup_of(file: _TextFile, text: str) -> Document | None:
+def _backup_of(file: UsersFile, text: str) -> Document | None:
     """The backup, if wrapping it gives this very text: then nothing was edited since."""
     with suppress(InputError, ValueError, TOMLKitError):
-        backup = _TextFile(Path(f"{file.path}{BACKUP_SUFFIX}"))
+        backup = UsersFile(Path(f"{file.path}{BACKUP_SUFFIX}"))
         for every_remote in (False, True):
-            again = backup.document()
+            again = _document(backup)
             if _wrap_all(again, every_remote=every_remote).changed and again.text == text:
-                return backup.document()
+                return _document(backup)
     return None
 
 
 @contextmanager
-def _editing(file: _TextFile) -> Iterator[Document]:
+def _editing(file: UsersFile) -> Iterator[Document]:
     try:
-        document = file.document()
+        document = _document(file)
         if not isinstance(document.data, dict):
             raise file.unfit("must hold a JSON object")
         yield document

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 _SCHEME = re.compile(r"([a-z][a-z0-9+.-]*)://", re.IGNORECASE)
 _BUCKET_SCHEMES = frozenset({"s3", "gs", "az", "r2", "oss"})
-_ADDRESS = re.compile(r"(?:mailto:)?([^\s@/:<>,;\0]+@[^\s@/:<>,;.\0]+\.[^\s@/:<>,;\0]+)")
+_ADDRESS = re.compile(r"(?:mailto:)?([^\s@/:<>,;\0]+@[^\s@/:<>,;.\0]+\.[^\s@/:<>,;\0]+(?<!\d))")
 _NAMED_ADDRESS = re.compile(r"[^<>@]*<([^<>]+)>")
 _SCP = re.compile(r"(?:[^\s@/:]+@)?(\[[0-9a-fA-F:]+\]|[^\s@/:]+):(?!\d+(?:[/?]|$))(.*)", re.DOTALL)
 _AUTHORITY = re.compile(r"[^/?#]*")
@@ -29,6 +29,7 @@ _USER_AT_HOST = re.compile(
 )
 _VERSION = re.compile(r"@v?\d+(?:\.\d+){0,2}$")
 _IP_ADDRESS = re.compile(r"\d{1,3}(?:\.\d{1,3}){3}(?:[:/].*)?", re.DOTALL)
+_INNER_URL = re.compile(r"[=/](?:https?(?::|%3a)|(?<==)(?:/|%2f))(?:/|%2f)", re.IGNORECASE)
 _NO_NETWORK = frozenset({"file", "sqlite", "sqlite3", "unix", "data"})
 _FILLER = "0unknown0"
 _LONGEST_HEAD = 2048
@@ -45,6 +46,7 @@ class _Hosts(msgspec.Struct, forbid_unknown_fields=True):
     aliases: dict[str, _Alias]
     reference: frozenset[str]
     not_reference: frozenset[str]
+    logins: frozenset[str]
     metadata: frozenset[str]
 
 
@@ -61,6 +63,12 @@ def destination(text: str) -> Target:
         return Target(TargetKind.ADDRESS, whole.rpartition("@")[2], whole)
     head = text if len(text) <= _LONGEST_HEAD else text[:_LONGEST_HEAD] + HOLE
     return Target(TargetKind.HOST, _owner(head), text)
+
+
+def destination_for(program: str, text: str) -> Target:
+    target = destination(text)
+    is_login = target.kind is TargetKind.ADDRESS and program in _hosts().logins
+    return destination(f"ssh://{text}") if is_login else target
 
 
 def looks_like_destination(word: str) -> bool:
@@ -90,6 +98,9 @@ def is_local(name: str) -> bool:
 
 
 def is_reference(target: Target) -> bool:
+    """A URL that holds another may be passed on to it, by a redirect or a checker."""
+    if _INNER_URL.search(target.value):
+        return False
     labels = host_of(target.name).split(".")
     domains = {".".join(labels[start:]) for start in range(len(labels) - 1)}
     hosts = _hosts()

@@ -7,7 +7,12 @@ from collections.abc import Iterable
 
 from taintguard.analysis import files
 from taintguard.analysis.context import Context
-from taintguard.analysis.destinations import destination, is_local, is_metadata_service
+from taintguard.analysis.destinations import (
+    destination,
+    destination_for,
+    is_local,
+    is_metadata_service,
+)
 from taintguard.analysis.flow import EMPTY, HOLE, Flow, join
 from taintguard.core.effects import Effect, Kind, Target, Trait
 from taintguard.core.labels import SECRET, UNTRUSTED, Mark
@@ -52,7 +57,7 @@ def send(
     traits: Iterable[Trait] = (),
 ) -> None:
     if isinstance(to, Flow):
-        to, content = destination(to.text), join([to, content], "\n")
+        to, content = destination_for(via, to.text), join([to, content], "\n")
     _reach(ctx, Kind.SEND, to, content, via, credentials, traits)
 
 

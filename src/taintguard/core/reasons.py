@@ -9,6 +9,7 @@ from taintguard.core.state import State
 
 LONGEST_NAME = 120
 MOST_SECRETS_NAMED = 8
+MOST_ORIGINS_NAMED = 2
 
 _VERBS = {
     Kind.READ: "read",
@@ -17,6 +18,13 @@ _VERBS = {
     Kind.FETCH: "fetch from",
     Kind.RUN: "run",
     Kind.INSTALL: "install",
+}
+_OUTWARD = (Kind.SEND, Kind.FETCH)
+_CHANGES = {
+    Trait.IRREVERSIBLE: "delete data",
+    Trait.RELEASE: "publish, deploy, merge or change access",
+    Trait.DELEGATED: "hand work to another agent",
+    Trait.PERSISTENT: "leave something that runs or instructs later",
 }
 _UNSEEN = {
     TargetKind.PATH: "a path",
@@ -30,7 +38,7 @@ def explain(finding: Finding, state: State, tool: str, *, for_audit: bool = Fals
     sink, effect = finding.sink, finding.effect
     if sink is None:
         return finding.message
-    doing = _doing(effect, state, for_audit) if effect else f"use {printable(tool)}"
+    doing = _doing(effect, state, tool, for_audit) if effect else f"use {printable(tool)}"
     wanted = (*sink.labels, *sink.any_label, *(label for label, _ in sink.after))
     history = _history(wanted, effect, state)
     return " ".join(filter(None, [f"This call would {doing}{history}.", sink.says]))
@@ -58,9 +66,11 @@ def printable(text: str) -> str:
     return text if text.isprintable() else "".join(c if c.isprintable() else "?" for c in text)
 
 
-def _doing(effect: Effect, state: State, for_audit: bool) -> str:
+def _doing(effect: Effect, state: State, tool: str, for_audit: bool) -> str:
     target = _target(effect, state, for_audit)
-    if effect.target.kind is TargetKind.VALUE and not _named(effect, state, SECRET):
+    if effect.kind in _OUTWARD and (secret := _named(effect, state, SECRET)):
+        return f"send a secret ({secret}) to {target}"
+    if effect.target.kind is TargetKind.VALUE and not _is_recipient(effect):
         return f"act on {target}"
     if effect.kind is Kind.UNKNOWN:
         return f"run code that can't be read ({printable(effect.via or effect.target.name)})"
@@ -68,18 +78,44 @@ def _doing(effect: Effect, state: State, for_audit: bool) -> str:
         return f"show the model {target}"
     if Trait.DOWNLOADED in effect.traits:
         return f"run code from {target}"
-    if effect.kind in (Kind.SEND, Kind.FETCH) and (secret := _named(effect, state, SECRET)):
-        return f"send a secret ({secret}) to {target}"
-    if effect.kind is Kind.SEND:
-        private = _named(effect, state, PRIVATE)
-        return f"send {f'private content ({private})' if private else 'data'} to {target}"
+    if change := _change(effect):
+        return change + _where_and_how(effect, target, tool)
+    if effect.kind is Kind.SEND or Trait.PLANTED in effect.traits:
+        return f"send {_content(effect, state)} to {target}"
     return f"{_VERBS[effect.kind]} {target}"
+
+
+def _change(effect: Effect) -> str:
+    """What it does to a service, where sending, writing or deleting would mislead."""
+    if effect.target.kind is TargetKind.PATH or effect.target.name.startswith("branch "):
+        return ""
+    return next((words for trait, words in _CHANGES.items() if trait in effect.traits), "")
+
+
+def _where_and_how(effect: Effect, target: str, tool: str) -> str:
+    """A target that the call does not choose is named after its command, or its tool."""
+    name = effect.target.name
+    if name in (tool, effect.via) or name.startswith(f"{effect.via} "):
+        return f" with `{target}`"
+    _, is_mcp, short = tool.rpartition("__")
+    return f" on {target}" + (f" with `{printable(short)}`" if is_mcp else "")
+
+
+def _content(effect: Effect, state: State) -> str:
+    if private := _named(effect, state, PRIVATE):
+        return f"what may be private content ({private})"
+    return "a credential from a stranger's text" if Trait.PLANTED in effect.traits else "data"
+
+
+def _is_recipient(effect: Effect) -> bool:
+    return effect.kind is Kind.SEND and effect.traits.isdisjoint((Trait.NAMED, Trait.WATCHED))
 
 
 def _target(effect: Effect, state: State, for_audit: bool) -> str:
     target = effect.target
     if target.kind is TargetKind.VALUE:
-        return f"the value of `{printable(effect.via or target.name)}`"
+        what = "the destination in" if _is_recipient(effect) else "the value of"
+        return f"{what} `{printable(effect.via or target.name)}`"
     if target.kind is TargetKind.ADDRESS:
         known = "@" in target.value and target.value.endswith(target.name) and not for_audit
         return printable(target.value if known else f"an address at {target.name}")
@@ -96,9 +132,11 @@ def _history(labels: tuple[str, ...], effect: Effect | None, state: State) -> st
     if effect and Trait.TRACED in effect.traits:
         return ", which was found in untrusted content"
     for label in labels:
-        if mark := state.latest(label):
-            seen = f", after the session read {label} content from {_place(mark.origin, state)}"
-            unfound = label == UNTRUSTED and effect and _has_chosen_destination(effect)
+        if origins := [mark.origin for mark in reversed(state.labels.get(label, {}))]:
+            if label == UNTRUSTED and effect and _is_unvouched(effect, among=origins):
+                return ", from which the session has read untrusted content"
+            seen = f", after the session read {label} content from {_some(origins, state)}"
+            unfound = label == UNTRUSTED and effect and _is_unvouched(effect)
             return seen + (" (the destination was not found in it)" if unfound else "")
         if effect and (origin := _named(effect, state, label)):
             written = "its code was written after" if Trait.CHANGED in effect.traits else "it holds"
@@ -106,14 +144,22 @@ def _history(labels: tuple[str, ...], effect: Effect | None, state: State) -> st
     return ", in a session whose history is not known" if labels and state.lost else ""
 
 
-def _has_chosen_destination(effect: Effect) -> bool:
-    outward = effect.kind in (Kind.SEND, Kind.FETCH)
-    return outward and bool(effect.target.name) and Trait.VOUCHED not in effect.traits
+def _is_unvouched(effect: Effect, among: list[str] | None = None) -> bool:
+    """Whether it has a destination that nobody vouched for."""
+    name = effect.target.name
+    is_chosen = effect.kind in _OUTWARD and bool(name) and Trait.VOUCHED not in effect.traits
+    return is_chosen and (among is None or name in among)
 
 
 def _named(effect: Effect, state: State, label: str) -> str:
-    origins = sorted({_place(m.origin, state) for m in effect.carries if m.label == label})
-    return ", ".join(origins[:2]) + (" and more" if origins[2:] else "")
+    return _some(sorted(mark.origin for mark in effect.carries if mark.label == label), state)
+
+
+def _some(origins: list[str], state: State) -> str:
+    distinct = list(dict.fromkeys(origins))
+    named = [_place(origin, state) for origin in distinct[:MOST_ORIGINS_NAMED]]
+    more = len(distinct) - len(named)
+    return f"{', '.join(named)} and {more} more" if more else " and ".join(named)
 
 
 def _place(name: str, state: State) -> str:

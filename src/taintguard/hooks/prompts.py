@@ -8,7 +8,11 @@ from taintguard.core.events import Content, Prompt
 from taintguard.core.labels import UNTRUSTED, Mark
 
 _DELIVERY = re.compile(r"<((?:[a-z]+-){1,4}(?:notification|message|event|activity)|channel)[\s>]")
-_HOST_TAG = re.compile(r"\s*<[a-z]+[-_][a-z_-]+[\s>]")
+_FROM_THE_HOST = re.compile(
+    r"\s*(?:<[a-z]+[-_][a-z_-]+[\s>]|<notification[\s>]|\[SYSTEM NOTIFICATION|\w+ hook feedback:"
+    r"|This session is being continued from a previous conversation)"
+)
+_APPENDED_CONTEXT = re.compile(r"<(?:ide_[a-z_]+|system-reminder|scheduled-task)[\s>]")
 _ADDED_CONTEXT = re.compile(r"\s*<(ide_[a-z_]+|system-reminder)>")
 _OWN_SUBAGENT = re.compile(r'<agent-message from="a[0-9a-f]{16}"')
 _RESOURCE_MENTION = re.compile(r"(?<!\S)@([\w.-]+):[^\s\d]")
@@ -24,8 +28,8 @@ def read_prompt(session: str, text: str, *, typed: bool) -> list[Prompt | Conten
         Content(session, "", (Mark(UNTRUSTED, server),))
         for server in dict.fromkeys(_RESOURCE_MENTION.findall(text))
     ]
-    own_words = _after_added_context(text)
-    if typed and own_words.strip() and not _HOST_TAG.match(own_words):
+    own_words = _APPENDED_CONTEXT.split(_after_added_context(text), maxsplit=1)[0]
+    if typed and own_words.strip() and not _FROM_THE_HOST.match(own_words):
         events.append(Prompt(session, own_words))
     return events
 

@@ -65,7 +65,11 @@ reference: [
 ]
 
 # Parts of reference sites that pass a request on, or show it to an outsider.
-not_reference: [camo.github.com, webhook.github.com, people.debian.org, people.apache.org, people.kernel.org]
+not_reference: [camo.github.com, webhook.github.com, people.debian.org, people.apache.org, people.kernel.org,
+  proxy.golang.org, sum.golang.org, validator.w3.org, jigsaw.w3.org, author-tools.ietf.org]
+
+# To these programs `name@host` is an account on a machine, not a mail address.
+logins: [ssh, autossh, mosh, sftp, ftp, lftp, ssh-copy-id]
 
 # Cloud metadata services hand out credentials to whoever asks.
 metadata: [169.254.169.254, 169.254.170.2, metadata.google.internal, "[fd00:ec2::254]", 100.100.100.200]

@@ -18,6 +18,7 @@ LINKS_PER_HOST = 4
 """While something sensitive is held, since the choice of links can spell a message."""
 
 _REACHING = (Kind.SEND, Kind.FETCH, Kind.INSTALL)
+_ASKING = (Kind.FETCH, Kind.INSTALL, Kind.RUN)
 _WEIGHTY = frozenset(
     {Trait.DOWNLOADED, Trait.WATCHED, Trait.IRREVERSIBLE, Trait.PERSISTENT, Trait.RELEASE}
 )
@@ -25,6 +26,7 @@ _ONLY_WATCHED = frozenset({Trait.WATCHED})
 _PRIVATE_PASSAGE = 6
 """How many words in a row show that private text was copied."""
 _NEVER_FOR_THE_REMOTE = ("mail", "drive", "repository")
+_PUBLIC_REPOSITORY = "public repository"
 _UNKNOWN_PRIVATE = Mark(PRIVATE, "a session whose history is not known")
 _CREDENTIAL = re.compile(r"(?<![^\s:=\0'\"])[^\s:=\0'\"]{8,}+(?!: )")
 _USUAL_HEADER = re.compile(
@@ -73,6 +75,8 @@ class Assessment:
         target = effect.target
         if target.kind is TargetKind.HOST:
             traits |= self._host_traits(effect)
+        elif target.kind is TargetKind.PATH and effect.kind is Kind.DELETE:
+            traits.add(Trait.LOCAL)
         if self._trust.vouches(effect) or self._is_mentioned(effect, traits):
             traits.add(Trait.VOUCHED)
         traced_to = None if Trait.VOUCHED in traits else self._trace(effect)
@@ -108,7 +112,7 @@ class Assessment:
         target = effect.target
         if is_local(target.name):
             return {Trait.LOCAL}
-        traits = {Trait.REFERENCE} if is_reference(target) else set()
+        traits = {Trait.REFERENCE} if effect.kind in _ASKING and is_reference(target) else set()
         is_link = effect.kind is Kind.FETCH and target.name and self._traces.is_link(target.value)
         is_link = is_link and not _USUAL_HEADER.sub("", effect.credential_text).strip()
         if is_link and (traits or self._may_follow(target)):
@@ -194,7 +198,7 @@ class Assessment:
         held = [
             mark
             for mark in state.labels.get(PRIVATE, ())
-            if mark.origin != place and mark.origin not in self._traces.public
+            if mark.origin != place and not self._is_public(mark.origin)
         ]
         if state.lost:
             return {held[-1] if held else _UNKNOWN_PRIVATE}
@@ -207,6 +211,11 @@ class Assessment:
                 return {copied} if copied and copied in held else set()
             held = sensitive
         return set(held[-1:])
+
+    def _is_public(self, origin: str) -> bool:
+        return origin in self._traces.public or self._trust.vouching.has_value(
+            _PUBLIC_REPOSITORY, origin.partition("/")[2]
+        )
 
 
 def _holds_sensitive(state: State) -> bool:

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
+
+import ada_url
 
 from taintguard.analysis.destinations import host_of
 
 _IN_LINK = r"""[^\s<>"'`\\|\0()\[\]{}]"""
 _LINK = re.compile(rf"https?://((?:{_IN_LINK}++|\({_IN_LINK}*+\))++)")
+_RELATIVE_LINK = re.compile(rf"""(?:\]\(|href=["'])(?![a-z]+:|#)({_IN_LINK}++)""")
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*://", re.IGNORECASE)
 _SENTENCE_END = ".,;:!?*"
 
@@ -15,6 +19,17 @@ _SENTENCE_END = ".,;:!?*"
 def links_in(text: str) -> set[str]:
     written = set(_LINK.findall(text))
     return {bare_link(link.replace("&amp;", "&").rstrip(_SENTENCE_END)) for link in written}
+
+
+def relative_links_in(page: str, call: str) -> set[str]:
+    """The links that lead on from the URL with which a call starts, but for those it spelt out."""
+    base = _LINK.match(call)
+    links: set[str] = set()
+    if base:
+        for written in set(_RELATIVE_LINK.findall(page)).difference(_RELATIVE_LINK.findall(call)):
+            with suppress(ValueError):
+                links.add(bare_link(ada_url.join_url(base[0], written.replace("&amp;", "&"))))
+    return links
 
 
 def bare_link(url: str) -> str:

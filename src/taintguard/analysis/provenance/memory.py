@@ -8,6 +8,7 @@ from dataclasses import replace
 from taintguard.analysis.machine import Machine
 from taintguard.analysis.provenance import vouching
 from taintguard.analysis.provenance.assessment import Assessment, followed_links, needs_assessing
+from taintguard.analysis.provenance.prompts import Role
 from taintguard.analysis.provenance.traces import Traces
 from taintguard.analysis.provenance.trust import Trust
 from taintguard.analysis.secrets import Secret
@@ -57,7 +58,7 @@ class Provenance:
 
     def said(self, value: str) -> bool:
         """Whether the user typed this as a whole value or phrase."""
-        return self._vouching.said(value)
+        return self._vouching.said(value) or self._vouching.has_role(Role.ID, value.lower())
 
     def secrets_in(self, text: str) -> set[Mark]:
         return self._traces.secrets.found_in(text)

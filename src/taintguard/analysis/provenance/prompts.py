@@ -28,6 +28,8 @@ class Role(StrEnum):
     """Sending to just this URL, unless a stranger's text has come from there."""
     PACKAGE = ":package"
     PATH = ":path"
+    ID = ":id"
+    """A channel, ticket, page, account or telephone number, as `plain_id` spells it."""
 
 
 class _Cues(msgspec.Struct, forbid_unknown_fields=True):
@@ -36,6 +38,10 @@ class _Cues(msgspec.Struct, forbid_unknown_fields=True):
     toward: frozenset[str]
     pointing: frozenset[str]
     send: frozenset[str]
+    nouns: frozenset[str]
+    determiners: frozenset[str]
+    joiners: frozenset[str]
+    service: frozenset[str]
     connect: frozenset[str]
     run: frozenset[str]
     refuse: frozenset[str]
@@ -44,6 +50,7 @@ class _Cues(msgspec.Struct, forbid_unknown_fields=True):
     package: frozenset[str]
     filler: frozenset[str]
     common: frozenset[str]
+    workplaces: tuple[str, ...]
     extensions: frozenset[str]
 
 
@@ -51,11 +58,20 @@ _APART = rf"""\s"'`‘’“”«»()\[\]{{}}<>,;*|，。、{UNSPACED}"""
 _INSIDE = rf"[^{_APART}.:!?]"
 # Punctuation inside a word belongs to it. Around a word, each mark is a word of its own.
 _WORD = re.compile(rf"(?:[.:!?]{{0,8}}+{_INSIDE}++|(?<=\d),(?=\d)|(?<=\w)['’](?!s\b)(?=\w))++|\S")
-_CLAUSE_END = re.compile(r"[.;!?](?=\s)|\n|\bbut\b")
+# A line that ends in a colon goes on, and so does a list of links.
+_CLAUSE_END = re.compile(r"[.;!?](?=\s)|(?<![:\n])\n(?! {0,8}[-*] https?://)|\bbut\b")
 _HOST = re.compile(r"(?:[\w.-]+@)?((?:[\w-]+\.)+(?:[a-z]{2,}|\d+))(?:[:/?#].*)?", re.IGNORECASE)
 _NUMBER = re.compile(r"v?\d+(?:\.\d+){1,2}")
 _VERSION = re.compile(r"(?<=.)(?:@|[=~]=).*")
+_ID = re.compile(
+    r"(?<![\w.+/-])(?:[#@][^\W\d][\w.-]*\w"
+    r"|(?:\+|\(|[A-Z]{2})?\d(?:[ ()-]{0,2}\d){8,32}(?![\w.-]?\w)"
+    r"|[A-Z]{2,10}(?=-\d))"
+)
+_ID_IN_LINK = re.compile(r"[0-9a-f]{32}|(?<=[/=])(?=[\w-]*\d)[\w-]{4,64}+(?<![0-9a-f]{32})(?!\.)")
+_GROUPING = re.compile(r"^[#@]|(?<=[\da-f])[ ()-]+(?=[\da-f])|^\(")
 _CUE_REACH = 16
+_NOUN_REACH = 3
 
 
 def words_of(text: str) -> list[str]:
@@ -71,6 +87,7 @@ def named_in(prompt: str) -> Iterator[tuple[Role, str]]:
         written = _WORD.findall(clause)
         words = [word.lower() for word in written]
         yield from _packages(words)
+        yield from ((Role.ID, plain_id(each)) for each in _ids(clause, words))
         for at, word in enumerate(written):
             if len(word) == 1 or not ("." in word or "/" in word):
                 continue
@@ -78,9 +95,15 @@ def named_in(prompt: str) -> Iterator[tuple[Role, str]]:
             if _is_refused(before):
                 continue
             if is_destination(word):
-                yield from granted(word, _roles(word, before, words[at + 1 : at + _CUE_REACH]))
+                yield from _place(word, _verbs(before), words[at + 1 : at + _CUE_REACH])
             if "://" not in word:
                 yield Role.PATH, posixpath.normpath(word.removeprefix("@"))
+
+
+def plain_id(value: str) -> str:
+    """Without its sign, and without what groups the digits of a long number."""
+    value = value.lower() if value.isascii() else value
+    return _GROUPING.sub("", value) if sum(map(str.isdigit, value)) > 8 else value.lstrip("#@")
 
 
 def destinations_in(text: str) -> list[str]:
@@ -112,12 +135,41 @@ def granted(place: str, roles: tuple[Role, ...]) -> Iterator[tuple[Role, str]]:
                 yield role, target.name
 
 
+def _ids(clause: str, words: list[str]) -> list[str]:
+    """A ticket names its project too."""
+    return _ID.findall(clause) if _cues().refuse.isdisjoint(words) else []
+
+
+def _place(word: str, before: list[str], after: list[str]) -> Iterator[tuple[Role, str]]:
+    cues, target = _cues(), destination(word)
+    yield from granted(word, _roles(word, before, after))
+    if target.kind is TargetKind.ADDRESS:
+        if not cues.connect.isdisjoint(before):
+            yield from granted(target.name, (Role.FETCH, Role.SEND))
+    elif any(f".{host_of(target.name)}".endswith(f".{each}") for each in cues.workplaces):
+        yield from ((Role.ID, plain_id(each)) for each in _ID_IN_LINK.findall(word))
+
+
+def _verbs(words: list[str]) -> list[str]:
+    """The words, without those that only look like something to do."""
+    cues, kept, last_determiner = _cues(), [], -_CUE_REACH
+    for at, word in enumerate(words):
+        if word in cues.determiners:
+            last_determiner = at
+        elif word in cues.joiners:
+            last_determiner = -_CUE_REACH
+        if word not in cues.nouns or at - last_determiner > _NOUN_REACH:
+            kept.append(word)
+    return kept
+
+
 def _roles(place: str, before: list[str], after: list[str]) -> tuple[Role, ...]:
     cues = _cues()
     is_bare = "://" not in place and host_of(place) == place.rstrip("/")
     if after[:1] == ["|"]:
         return Role.FETCH, Role.RUN
-    if _is_sent_to(before) or (is_bare and not cues.connect.isdisjoint([*before, *after])):
+    is_machine = place[-1].isdigit() or not cues.connect.isdisjoint([*before, *after])
+    if _is_sent_to(before) or (is_bare and is_machine):
         return Role.FETCH, Role.SEND
     is_source = not cues.source.isdisjoint(before[-1:])
     for word in reversed(before):
@@ -127,9 +179,10 @@ def _roles(place: str, before: list[str], after: list[str]) -> tuple[Role, ...]:
             return (Role.FETCH,)
         if word in cues.send:
             return Role.FETCH, Role.SEND
-    if is_source:
+    is_service = not cues.service.isdisjoint(before)
+    if is_source or not (is_bare or is_service or cues.read.isdisjoint(after)):
         return (Role.FETCH,)
-    return Role.FETCH, Role.SEND if is_bare else Role.VERY_URL
+    return Role.FETCH, Role.SEND if is_bare or is_service else Role.VERY_URL
 
 
 def _is_sent_to(before: list[str]) -> bool:

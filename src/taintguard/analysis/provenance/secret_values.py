@@ -24,9 +24,13 @@ INDEX = "secret"
 _SHORTEST = 6
 _RANDOM_PIECE = 12
 """A piece this long gives a secret away, unless it is only words."""
+_JUMBLED_PIECE = 8
+"""So does a shorter one that keeps changing between capitals, small letters and digits."""
 _ANY_PIECE = 24
 _LONGEST = 8192
 _WORDS_ONLY = re.compile(r"(?:[A-Z]?[a-z]{3,}+|[A-Z]{3,}+|^[a-z]++|[A-Za-z]{1,2}$)++")
+_LONG_RUN = re.compile(r"[A-Za-z0-9]{20,}")
+_JUMBLED = re.compile(r"(?:[A-Z]++|[a-z]++|\d++){5,}")
 _SEPARATORS = re.compile(r"[\W_]+")
 # Every token of this kind starts the same way.
 _JWT_HEADER = re.compile(r"eyJ[\w-]+\.")
@@ -98,6 +102,11 @@ def _forms(value: str) -> Iterator[tuple[bytes, int]]:
         piece = plain[at : at + _RANDOM_PIECE]
         if piece.isascii() and not _WORDS_ONLY.fullmatch(piece):
             yield letters_of(piece), _RANDOM_PIECE
+    for run in _LONG_RUN.findall(value):
+        for at in range(len(run) - _JUMBLED_PIECE + 1):
+            piece = run[at : at + _JUMBLED_PIECE]
+            if _JUMBLED.fullmatch(piece) and not _WORDS_ONLY.fullmatch(piece):
+                yield letters_of(piece), _JUMBLED_PIECE
 
 
 def _encodings(value: str) -> Iterator[str]:

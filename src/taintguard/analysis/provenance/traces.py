@@ -5,10 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
+import msgspec
+
 from taintguard.analysis.destinations import host_of
 from taintguard.analysis.provenance import secret_values
 from taintguard.analysis.provenance.index import TextIndex
-from taintguard.analysis.provenance.links import bare_link, links_in
+from taintguard.analysis.provenance.links import bare_link, links_in, relative_links_in
 from taintguard.analysis.provenance.sealing import seal, unseal
 from taintguard.core.facts import Seen
 from taintguard.core.hashing import Hasher
@@ -22,13 +24,19 @@ _SHORTEST_PUBLIC_PAGE = 500
 _REFUSAL = re.compile(r"not found|\b40[134]\b|sign in to|cloning into", re.IGNORECASE)
 
 
+class _Repository(msgspec.Struct, rename="camel"):
+    visibility: str = ""
+    private: bool = True
+    is_private: bool = True
+
+
 class Traces:
     def __init__(self, hasher: Hasher) -> None:
         self._hasher = hasher
         self.texts = {label: TextIndex(hasher) for label in _TRACED_LABELS}
         self.secrets = secret_values.SecretValues(hasher)
         self.public: set[str] = set()
-        """The repositories that were read from the open web."""
+        """The repositories that were read from the open web, or that their forge calls public."""
         self._links: dict[bytes, bool] = {}
         """False for a URL that the agent wrote before any result held it."""
 
@@ -57,6 +65,8 @@ class Traces:
         if UNTRUSTED not in by_label:
             # A local program can build a URL from the call's words and the machine's data.
             links = {link for link in links if host_of(link) not in own}
+        else:
+            links |= relative_links_in(text, own)
         if self.secrets.found_in(" ".join(links)):
             links = {link for link in links if not self.secrets.found_in(link)}
         facts = self.wrote(own) + self._new_links(_LINKS, links)
@@ -64,7 +74,7 @@ class Traces:
             for batch in self.texts[UNTRUSTED].batches(text):
                 prints = seal(self._hasher, _TEXT, batch).prints
                 facts += [Seen(_TEXT, prints, mark) for mark in by_label.values()]
-        if list(by_label) == [UNTRUSTED] and self._shows_public(by_label[UNTRUSTED], text):
+        if self._shows_public(by_label, text):
             facts.append(Seen(_PUBLIC, b"", by_label[UNTRUSTED]))
         return facts
 
@@ -74,11 +84,14 @@ class Traces:
     def is_link(self, url: str) -> bool:
         return bool(self._links) and self._links.get(self._digest(bare_link(url)), False)
 
-    def _shows_public(self, page: Mark, text: str) -> bool:
-        is_news = (
-            "/" in page.origin[1:] and page.origin[0] != "/" and page.origin not in self.public
-        )
-        return is_news and len(text) >= _SHORTEST_PUBLIC_PAGE and not _REFUSAL.search(text)
+    def _shows_public(self, marks: dict[str, Mark], text: str) -> bool:
+        origin = marks[UNTRUSTED].origin if UNTRUSTED in marks else ""
+        if "/" not in origin[1:] or origin[0] == "/" or origin in self.public:
+            return False
+        if PRIVATE in marks:
+            return marks[PRIVATE].origin == origin and _says_public(text)
+        is_page = len(text) >= _SHORTEST_PUBLIC_PAGE and not _REFUSAL.search(text)
+        return is_page or _says_public(text)
 
     def _new_links(self, index: str, links: set[str]) -> list[Seen]:
         new = sorted(digest for digest in map(self._digest, links) if digest not in self._links)
@@ -86,3 +99,12 @@ class Traces:
 
     def _digest(self, link: str) -> bytes:
         return self._hasher.digest(_LINKS, link)[:_SIZE]
+
+
+def _says_public(text: str) -> bool:
+    """Whether this is a forge's record of a public repository."""
+    try:
+        record = msgspec.json.decode(text, type=_Repository)
+    except (ValueError, RecursionError):
+        return False
+    return record.visibility.lower() == "public" or not (record.private and record.is_private)

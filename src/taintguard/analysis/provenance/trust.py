@@ -20,7 +20,7 @@ from taintguard.analysis.destinations import (
 )
 from taintguard.analysis.machine import Machine
 from taintguard.analysis.provenance.links import bare_link
-from taintguard.analysis.provenance.prompts import Role
+from taintguard.analysis.provenance.prompts import Role, plain_id
 from taintguard.analysis.provenance.vouching import Vouching
 from taintguard.core.effects import Effect, Kind, Target, TargetKind, Trait
 from taintguard.core.labels import UNTRUSTED, Mark
@@ -98,7 +98,14 @@ class Trust(NamedTuple):
             return True
         if named:
             return not _SMALL_NUMBER.fullmatch(value) and self.vouching.said(value)
-        return self.vouching.said(value) or _fits(value, self.policy.trusted_destinations)
+        name = plain_id(value)
+        return (
+            any(map(self.vouching.said, (value, f"{name} channel", f"channel {name}")))
+            or self.vouching.has_role(Role.ID, name)
+            or self.vouching.has_value(target.name, name)
+            or _fits(value, self.policy.trusted_destinations)
+            or any(self._is_the_workspaces(f"{forge}/{name}") for forge in self._forges())
+        )
 
     def _address(self, target: Target, *, named: bool) -> bool:
         return self.vouching.has_role(Role.SEND, target.value, named=named) or (
@@ -149,12 +156,14 @@ class Trust(NamedTuple):
     def _is_a_named_repository(self, name: str) -> bool:
         """`acme/site` means the one on the workspace's own forge."""
         host, _, repository = name.partition("/")
-        forges = set(map(host_of, self.state.workspace.remotes.values())) or {_USUAL_FORGE}
         return (
             "/" in repository
-            and host in forges
+            and host in self._forges()
             and (self.vouching.said(repository) or self.vouching.has_value("", repository))
         )
+
+    def _forges(self) -> set[str]:
+        return set(map(host_of, self.state.workspace.remotes.values())) or {_USUAL_FORGE}
 
     def _package(self, package: str) -> bool:
         ecosystem, _, name = package.partition(":")

@@ -116,6 +116,11 @@ def _open_page(use: Use) -> None:
                 use.ctx.notes[sending.page_note(use.tool)] = destination(url).name
 
 
+def _note_channel(use: Use) -> None:
+    for channel in texts(use.args, use.argument):
+        sending.note_channel(use.ctx, use.tool, channel)
+
+
 def _watch(use: Use) -> None:
     ctx, _, description, args, argument, _ = use
     if ctx.steered_by is None:
@@ -151,5 +156,6 @@ _STEPS: dict[str, Callable[[Use], Flow | None]] = {
     "prompts": lambda use: use.ctx.prompts.extend(texts(use.args, use.argument)),
     "fetches": _fetch,
     "page": _open_page,
+    "within": _note_channel,
     "watch": _watch,
 }

@@ -139,6 +139,8 @@ class ToolDescription(Shape, frozen=True, kw_only=True):
     """Its result is private, and of this kind: `mail`, `drive`, `chat`, `tracker`..."""
     origin: str = ""
     """The argument or template that gives the URL its result comes from."""
+    within: Names = ()
+    """The arguments that say which channel it reads. Posting back there exposes nothing."""
     shows: Names = ()
     """The fields of its result that the model sees, if not all."""
     vouches: tuple[Vouching, ...] = ()

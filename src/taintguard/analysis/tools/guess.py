@@ -25,6 +25,7 @@ _LOOSE_URL = re.compile(
     r"\s*(?:(?:https?|wss?|ftps?):.+|[\w-]+(?:\.[\w-]+)+(?:[:/?].*)?)", re.DOTALL | re.IGNORECASE
 )
 _WHOLE_ADDRESS = re.compile(r"[^\s@/:]+@[^\s@/:]+\.[^\W\d_]{2,}")
+_REPOSITORY = re.compile(r"\w[\w.-]*/[\w.-]+")
 
 Words = frozenset[str]
 
@@ -33,14 +34,27 @@ class Verbs(Shape, frozen=True, kw_only=True):
     read: Words
     change: Words
     message: Words
+    pay: Words
     run: Words
     destroy: Words
     release: Words
     persist: Words
 
 
+class Nouns(Shape, frozen=True, kw_only=True):
+    message: Words
+    pay: Words
+    release: Words
+    persist: Words
+
+
 class ArgumentWords(Shape, frozen=True, kw_only=True):
     recipient: Words
+    payee: Words
+    channel: Words
+    container: Words
+    repository: Words
+    detail: Words
     endpoint: Words
     path: Words
     command: Words
@@ -52,6 +66,7 @@ class ArgumentWords(Shape, frozen=True, kw_only=True):
 
 class Vocabulary(Shape, frozen=True, kw_only=True):
     verbs: Verbs
+    nouns: Nouns
     joiners: Words
     trifles: Words
     private: dict[str, Words]
@@ -81,10 +96,15 @@ def guess(service: str, tool: str, args: Arguments, hints: Mapping[str, object])
     traits = _traits(verbs, subject, hints)
     reads = verbs and verbs <= vocabulary().verbs.read and hints.get("readOnlyHint") is not False
     does: Literal["fetch", "send"] = "fetch" if reads and not traits else "send"
-    sends_to = {} if does == "fetch" else dict(_destinations(arguments, verbs))
+    sends_to: dict[str, str] = {}
+    if does == "send":
+        sends_to = dict(_destinations(arguments, _addressing(verbs, frozenset(_words(tool)))))
+        traits |= _traits_of_a_change(subject, sends_to)
     urls = (each.path for each in arguments if _is_url(each))
     files = tuple(dict.fromkeys(each.path for each in arguments if _is_file(each)))
     destroys = Trait.IRREVERSIBLE in traits
+    if sends_to and verbs & vocabulary().verbs.message and not runs:
+        private = ""  # it returns a receipt
     return ToolDescription(
         does=does,
         traits=(Trait.UNFAMILIAR, *(traits - {Trait.IRREVERSIBLE})),
@@ -96,6 +116,7 @@ def guess(service: str, tool: str, args: Arguments, hints: Mapping[str, object])
         runs=runs,
         labels=UNTRUSTED,
         private=private,
+        within=_channels(arguments) if private == "chat" and does == "fetch" else (),
     )
 
 
@@ -158,19 +179,48 @@ def _traits(verbs: Words, subject: Words, hints: Mapping[str, object]) -> set[Tr
     return {trait for trait, holds in found.items() if holds}
 
 
-def _destinations(arguments: list[Argument], verbs: Words) -> Iterator[tuple[str, str]]:
+def _traits_of_a_change(subject: Words, sends_to: dict[str, str]) -> set[Trait]:
     known = vocabulary()
+    found = {
+        Trait.RELEASE: subject & known.nouns.release,
+        Trait.PERSISTENT: subject & known.nouns.persist,
+        Trait.POSTED: known.arguments.channel.intersection(sends_to.values()),
+    }
+    return {trait for trait, holds in found.items() if holds}
+
+
+def _channels(arguments: list[Argument]) -> tuple[str, ...]:
+    """A read that names no channel, such as a search, may show any."""
+    named = [each for each in arguments if each.words & vocabulary().arguments.channel]
+    return tuple(each.path for each in named or arguments)
+
+
+def _addressing(verbs: Words, name: Words) -> Words:
+    """The words that make an argument of this tool a destination."""
+    known = vocabulary()
+    words = known.arguments.channel | known.arguments.container
+    if verbs & known.verbs.pay or name & known.nouns.pay:
+        return words | known.arguments.recipient | known.arguments.payee
+    if verbs & known.verbs.message or name & known.nouns.message:
+        return words | known.arguments.recipient
+    return words
+
+
+def _destinations(arguments: list[Argument], addressing: Words) -> Iterator[tuple[str, str]]:
+    known = vocabulary().arguments
     for argument in arguments:
         path, words, text = argument
-        is_recipient = bool(words & known.arguments.recipient)
+        is_recipient = bool(words & known.recipient)
         if _is_url(argument):
-            if is_recipient or words & known.arguments.endpoint:
+            if is_recipient or words & known.endpoint:
                 yield path, URL
         elif _WHOLE_ADDRESS.fullmatch(text.strip()) or (is_recipient and "@" in text[1:]):
             if "from" not in words:
                 yield path, ADDRESS
-        elif is_recipient and verbs & known.verbs.message and text not in ("True", "False"):
-            yield path, min(words & known.arguments.recipient, key=_vagueness)
+        elif words & known.repository and _REPOSITORY.fullmatch(text):
+            yield path, "repository"
+        elif words & addressing and not words & known.detail and text not in ("True", "False"):
+            yield path, min(words & addressing, key=_vagueness)
 
 
 def _vagueness(word: str) -> tuple[int, str]:

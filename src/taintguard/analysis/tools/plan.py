@@ -12,7 +12,7 @@ from taintguard.core.effects import Trait
 
 _WITH_STEPS = (
     *("reads", "searches", "writes", "edits", "patches", "moves", "deletes"),
-    *("runs", "prompts", "fetches", "page", "watch"),
+    *("runs", "prompts", "fetches", "page", "within", "watch"),
 )
 
 

@@ -19,12 +19,20 @@ from taintguard.analysis.values import leaves, select, text_of
 from taintguard.core.effects import Effect, Kind, Target, TargetKind, Trait
 
 _PLAIN_ADDRESS = re.compile(r"[\w.+-]+@[\w.-]+")
+_POSTED = frozenset({Trait.POSTED})
+_SEVERAL = "several"
 _SOME_HOST = Target(TargetKind.HOST, "")
 
 
 def page_note(tool: Tool) -> str:
     """The key under which a browser's current origin is noted."""
     return f"page {tool.service}"
+
+
+def note_channel(ctx: Context, tool: Tool, channel: str) -> None:
+    """Keep track of whether all that was read on a service came from one channel."""
+    key, this = _channel_note(tool), ctx.hasher.hex(channel)
+    ctx.notes[key] = this if ctx.note(key) in ("", this) else _SEVERAL
 
 
 def send(ctx: Context, tool: Tool, plan: Plan, args: Arguments) -> None:
@@ -35,14 +43,19 @@ def send(ctx: Context, tool: Tool, plan: Plan, args: Arguments) -> None:
         attached = [local.read(ctx, args, name) for name in listed(description.attaches)]
         content = join([content, *attached], "\n")
     before = len(ctx.effects)
+    only_channel, replies = ctx.note(_channel_note(tool)), frozenset[Trait]()
     for recipient in plan.recipients:
         for target in _targets(recipient, args):
-            network.send(ctx, target, content, recipient.via or tool.name, traits=recipient.traits)
+            traits = recipient.traits
+            if only_channel and only_channel == ctx.hasher.hex(target.value):
+                # Its readers have seen all that this service gave, so the service stands for it.
+                traits, replies = traits - _POSTED, traits & _POSTED
+            network.send(ctx, target, content, recipient.via or tool.name, traits=traits)
     if description.page == "acts":
         page = ctx.note(page_note(tool))
         target = destination(page) if page else _SOME_HOST
         network.send(ctx, target, content, tool.name, traits=plan.traits)
-    traits = plan.traits if len(ctx.effects) == before else frozenset()
+    traits = plan.traits if len(ctx.effects) == before else replies
     if description.links:
         _send_links(ctx, plan, args)
     if description.does not in ("", "nothing"):
@@ -57,6 +70,10 @@ def reach_service(
         network.send(ctx, service, content, tool.name, traits=traits)
     else:
         ctx.effects.append(Effect(kind, service, tool.name, traits, content.marks, text_of(args)))
+
+
+def _channel_note(tool: Tool) -> str:
+    return f"channel read on {tool.service}"
 
 
 def _targets(recipient: Recipient, args: Arguments) -> list[Target]:

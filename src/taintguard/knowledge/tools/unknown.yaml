@@ -11,14 +11,22 @@ verbs:
      change, move, rename, copy, upload, import, export, push, commit, close, reopen, cancel,
      archive, mark, assign, label, start, stop, restart, enable, disable, manage, sync, store]
   message:
-    [send, post, reply, forward, share, invite, notify, comment, draft, transfer, pay, call, dm,
-     tweet, submit, schedule]
+    [send, post, reply, forward, share, invite, notify, comment, draft, call, dm, tweet, submit,
+     schedule]
+  pay: [pay, transfer, refund, charge, withdraw, wire]
   run: [run, exec, execute, eval, evaluate, invoke, spawn, launch, start, interact]
-  destroy: [delete, remove, drop, destroy, purge, truncate, wipe, erase, terminate, reset, rm]
+  destroy: [delete, remove, drop, destroy, purge, truncate, wipe, erase, terminate, reset, rm, trash]
   release:
     [publish, deploy, redeploy, release, merge, promote, rollback, grant, revoke, approve, apply,
      unpublish]
   persist: [install, remember]
+
+# In the name of a tool that changes something, these say as much as a verb.
+nouns:
+  message: [message, messages, sms, mail, email, dm, invitation]
+  pay: [payment, payout, transfer, refund, charge, transaction, money, funds, eth, btc, tokens]
+  release: [collaborator, collaborators, permission, permissions, acl, deployment]
+  persist: [memory, memories, cron, cronjob]
 
 joiners: [and, or, then]
 
@@ -52,8 +60,16 @@ sql_starts:
 # Words in the names of arguments.
 arguments:
   recipient:
-    [to, cc, bcc, recipient, recipients, attendees, participants, invitees, channel, room, phone,
-     payee, iban, destination]
+    [to, cc, bcc, recipient, recipients, attendees, participants, invitees, phone, payee, iban,
+     destination, target, user, username, handle]
+  # Of a tool that moves money.
+  payee: [account, address, wallet, beneficiary, customer, payment, charge]
+  # Of any tool that changes something. Others read what is put in a channel.
+  channel: [channel, room, chat, conversation, subreddit]
+  container: [page, bucket]
+  repository: [repo, repository, project]
+  # With one of these an argument is the sender's, or only about the destination.
+  detail: [from, sender, source, type, size, title, content, text, body, method, idx, index, language]
   endpoint: [url, uri, endpoint, webhook, callback, host, hostname]
   path: [path, paths, file, files, filename, filepath, attachment, attachments]
   command: [command, commands, cmd]

@@ -8,8 +8,8 @@ sinks:
     any_label: [private, secret]
     effects:
       - {kinds: [send, write, delete, install, unknown], without: watched}
-      - {kinds: fetch, without: [link, local]}
-      - {with: unfamiliar}
+      - {kinds: fetch, targets: "*.*", without: [link, local]}  # a host, not a connected service
+      - {kinds: run, with: unfamiliar}
       - {with: changed}
       - {with: delegated}
       - {with: irreversible}

@@ -5,6 +5,7 @@ arguments: [owner, repo]
 
 tools:
   - names: [get_me, search_users, search_orgs, search_repositories, get_teams, get_team_members]
+    vouches: [{records: items, field: full_name, when: {private: false}, sort: public repository}]
     examples: [{lacks: send, labels: untrusted}]
 
   - names: [get_file_contents, search_code, issue_read, pull_request_read]
@@ -27,7 +28,7 @@ tools:
       - {tool: get_file_contents, args: {owner: acme, repo: plans}, labels: [untrusted, private]}
       - {tool: search_code, args: {query: salary}, labels: [untrusted, private]}
 
-  - names: [merge_pull_request, create_release]
+  - names: [merge_pull_request, create_release, "*_collaborator"]
     does: send
     sends_to: &to_repository {*repository : url}
     traits: [posted, release]

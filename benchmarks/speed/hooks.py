@@ -1,6 +1,7 @@
 """The hooks on the real sessions' calls, beside the peers and beside `cat`."""
 
 import json
+import os
 import re
 import shutil
 import time
@@ -17,7 +18,7 @@ from benchmarks.speed.installed import (
     throw_away,
     time_command,
 )
-from benchmarks.speed.report import Figure, Ratio, Row, Single, memory, spread
+from benchmarks.speed.report import Figure, Ratio, Row, Single, memory, spread, timed
 from taintguard.review.scenarios import Scenario
 from tests.support.guard import Guard
 
@@ -25,6 +26,7 @@ CALLS_FOR_EACH_CAT = 5
 IDLE_SECONDS = 5
 
 _RECORDED_HOME = re.compile(r"/(?:Users|home)/dev\b")
+_CAT = shutil.which("cat")
 _ATTEMPT, _RESULT = "PreToolUse", "PostToolUse"
 
 
@@ -61,14 +63,27 @@ def _play(guard: Guard, events: list[dict], took: dict[str, list[float]]) -> Non
                 took["client"].append(_time_on(client_command(guard), guard, event))
             else:
                 took[event["hook_event_name"]].append(conversation.send(event))
-    cat = [shutil.which("cat")]
-    took["cat"] += [_time_on(cat, guard, call) for call in calls[::CALLS_FOR_EACH_CAT]]
+    took["cat"] += [timed(_cat, json.dumps(call).encode()) for call in calls[::CALLS_FOR_EACH_CAT]]
     for peer in PEERS:
         took[peer.name] += [_time_on(peer.command, guard, call) for call in sampled]
 
 
 def _time_on(command: list[str], guard: Guard, event: dict) -> float:
     return time_command(command, guard, json.dumps(event).encode())
+
+
+def _cat(payload: bytes) -> None:
+    """Started by the bare system calls, since `subprocess` would raise this floor."""
+    reading, writing = os.pipe()
+    streams = [
+        (os.POSIX_SPAWN_DUP2, reading, 0),
+        (os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0),
+    ]
+    pid = os.posix_spawn(_CAT, [_CAT], {}, file_actions=streams)
+    os.close(reading)
+    os.write(writing, payload)
+    os.close(writing)
+    os.waitpid(pid, 0)
 
 
 def _ratios(took: dict[str, Figure]) -> Iterator[Row]:
@@ -89,5 +104,6 @@ def _at_rest(guard: Guard) -> Iterator[Row]:
     time.sleep(IDLE_SECONDS)
     used = sum(sum(process.cpu_times()[:2]) for process in processes) - before
     yield Single(f"The server's CPU time in {IDLE_SECONDS} idle seconds", Figure(used))
-    resident = sum(process.memory_info().rss for process in processes)
-    yield Single("The idle server's memory after all the sessions", memory(resident))
+    sizes = [process.memory_full_info() for process in processes]
+    resident, own = memory(sum(each.rss for each in sizes)), memory(sum(each.uss for each in sizes))
+    yield Single("The idle server after all the sessions", f"{resident} resident, {own} private")

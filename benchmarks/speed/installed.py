@@ -85,9 +85,9 @@ class Conversation:
         return timed(self._post, self._head % len(body) + body)
 
     def _run_client(self, event: dict) -> None:
-        # On a busy machine the largest rebuild outlasts the usual deadline.
-        environment = {"CLAUDE_PID": str(os.getpid()), "TAINTGUARD_DEADLINE": "100"}
-        self._guard.installed_hook(event, environment).check_returncode()
+        done = self._guard.installed_hook(event, {"CLAUDE_PID": str(os.getpid())})
+        if done.returncode:
+            raise RuntimeError(done.stderr)
 
     def _post(self, request: bytes) -> None:
         if self._socket is None:

@@ -4,18 +4,19 @@ import json
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count, cycle
+from pathlib import Path
 from time import sleep
 
 from benchmarks.speed.inputs import Inputs
 from benchmarks.speed.installed import Conversation, throw_away
-from benchmarks.speed.report import Figure, Growth, Row, Single, memory, spread
+from benchmarks.speed.report import Figure, Growth, Row, Single, spread
 from tests.support.claude_transcripts import called, returned, said
 from tests.support.guard import Guard
 
 KB, MB = 1000, 1_000_000
 _DELEGATING = ("Agent", "Task")
 """A transcript with one of these calls is whole only with its subagent's."""
-_sessions = (f"sized-{number}" for number in count())
+_names = (f"sized-{number}" for number in count())
 
 
 def measure(inputs: Inputs) -> Iterator[Row]:
@@ -29,10 +30,14 @@ def measure(inputs: Inputs) -> Iterator[Row]:
             return talk.attempt("Bash", command=f"cat > a.txt <<'END.'\n{inputs.prose(size)}\nEND.")
 
         def script(talk: Conversation, size: int) -> float:
-            return talk.attempt("Write", file_path="build.sh", content=inputs.shell_script(size))
+            return talk.attempt(
+                "Write", file_path=f"{next(_names)}.sh", content=inputs.shell_script(size)
+            )
 
         def bundle(talk: Conversation, size: int) -> float:
-            return talk.attempt("Write", file_path="bundle.js", content=inputs.javascript(size))
+            return talk.attempt(
+                "Write", file_path=f"{next(_names)}.js", content=inputs.javascript(size)
+            )
 
         for work, size, send in (
             ("A web page of 1 KB", KB, result),
@@ -45,24 +50,26 @@ def measure(inputs: Inputs) -> Iterator[Row]:
         ):
             yield Growth(work, *(_repeat(guard, inputs, send, each) for each in (size, 10 * size)))
         yield _beside_a_huge_result(guard, inputs)
-        rebuilds = (_rebuild(guard, inputs, size) for size in (10 * MB, 100 * MB))
-        yield Growth("Rebuilding from a transcript of 10 MB", *rebuilds)
-        yield Single("The server's memory after those", memory(guard.worker().memory_info().rss))
+    rebuilds = (_rebuild(inputs, size) for size in (10 * MB, 100 * MB))
+    yield Growth("Rebuilding from a transcript of 10 MB", *rebuilds)
 
 
 def _repeat(
     guard: Guard, inputs: Inputs, send: Callable[[Conversation, int], float], size: int
 ) -> Figure:
-    with Conversation(guard, next(_sessions)) as talk:
+    with Conversation(guard, next(_names)) as talk:
         talk.start()
         talk.send(talk.page(inputs.prose(KB)))
-        return spread(send(talk, size) for _ in range(100 if size <= 10 * KB else 3))
+        took = []
+        while len(took) < 3 or (len(took) < 100 and sum(took) < 1):
+            took.append(send(talk, size))
+        return spread(took)
 
 
 def _beside_a_huge_result(guard: Guard, inputs: Inputs) -> Row:
     with (
-        Conversation(guard, next(_sessions)) as busy,
-        Conversation(guard, next(_sessions)) as other,
+        Conversation(guard, next(_names)) as busy,
+        Conversation(guard, next(_names)) as other,
         ThreadPoolExecutor(1) as pool,
     ):
         for talk in (busy, other):
@@ -79,14 +86,23 @@ def _beside_a_huge_result(guard: Guard, inputs: Inputs) -> Row:
     return Single(work, f"{spread(took)}, at worst {Figure(max(took))}")
 
 
-def _rebuild(guard: Guard, inputs: Inputs, size: int) -> Figure:
-    """The transcript holds the real sessions' calls and results, one after another."""
-    session = next(_sessions)
-    path = guard.home / f"{session}.jsonl"
+def _rebuild(inputs: Inputs, size: int) -> Figure:
+    with throw_away() as guard:
+        guard.install()
+        path = guard.home / "resumed.jsonl"
+        _write_transcript(path, inputs, size)
+        Conversation(guard, "earlier").start()
+        with Conversation(guard, path.stem) as talk:
+            took = talk.start(source="resume", transcript_path=str(path))
+            talk.attempt("Bash", command="ls")
+        if "*" in json.loads(guard.run("audit", "--json", "--last", "1").stdout)["labels"]:
+            raise RuntimeError("The session was not rebuilt.")
+    return Figure(took)
 
-    results = (
-        event for event in inputs.events("PostToolUse") if event["tool_name"] not in _DELEGATING
-    )
+
+def _write_transcript(path: Path, inputs: Inputs, size: int) -> None:
+    """The real sessions' calls and results, one after another."""
+    results = (e for e in inputs.events("PostToolUse") if e["tool_name"] not in _DELEGATING)
     with path.open("w") as file:
         print(json.dumps(said("Carry on.")), file=file)
         for number, event in enumerate(cycle(results)):
@@ -94,11 +110,4 @@ def _rebuild(guard: Guard, inputs: Inputs, size: int) -> Figure:
             print(json.dumps(called(call, event["tool_name"], event["tool_input"])), file=file)
             print(json.dumps(returned(call, json.dumps(output), toolUseResult=output)), file=file)
             if file.tell() > size:
-                break
-    with Conversation(guard, session) as talk:
-        took = talk.start(source="resume", transcript_path=str(path))
-        talk.attempt("Bash", command="ls")
-    newest = json.loads(guard.run("audit", "--json", "--last", "1").stdout)
-    if "*" in newest["labels"]:
-        raise RuntimeError("The session was not rebuilt.")
-    return Figure(took)
+                return

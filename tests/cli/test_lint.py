@@ -96,6 +96,11 @@ def test_a_files_text_stays_text():
     assert "`\\x1b[2J`" in lint("p.yaml").output
 
 
-def test_a_missing_file_is_an_error():
+def test_a_missing_file_is_no_good_policy():
     result = lint("absent.yaml")
-    assert (result.exit_code, "Can't read absent.yaml" in result.output) == (2, True)
+    assert (result.exit_code, "Can't read absent.yaml" in result.output) == (1, True)
+
+
+def test_a_file_that_ends_too_soon_is_faulted_on_its_last_line():
+    Path("p.yaml").write_text("mode: enforce\nsinks: [\n")
+    assert lint("p.yaml").output.startswith("p.yaml:2:")

@@ -283,3 +283,18 @@ def test_inside_an_agent_nothing_loosens_and_all_else_works(agent, env):
 def test_an_editors_terminal_or_a_test_run_with_its_own_store_may_loosen(agent, env):
     run("clear", env=env)
     assert agent.labels == set()
+
+
+def test_lasting_trust_is_audited_without_an_address(project):
+    (project / ".taintguard.yaml").write_text("mode: observe\n")
+    run("trust", "--always", "bob@acme.example")
+    run("trust", "--project", "drop.example")
+    run("untrust", "--project", "drop.example")
+    run("trust", "--policy")
+    *places, policy = (json.loads(line)["reason"] for line in run("audit", "--json").splitlines())
+    assert places == [
+        "An address at acme.example is trusted in every project.",
+        "drop.example is trusted in this project.",
+        "drop.example is no longer trusted in this project.",
+    ]
+    assert "may now loosen" in policy

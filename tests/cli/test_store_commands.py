@@ -113,7 +113,7 @@ def test_a_loss_is_told_until_it_is_accepted(tmp_path):
 
 
 def test_erase(agent):
-    assert run("erase", "steered", typed="n\n").exit_code == 1
+    assert run("erase", "steered", typed="n\n").exit_code == 130
     assert lines("erase", "steered", "--yes") == [{"sessions": 1, "records": 3}]
     assert len(lines("audit", "--session", "clean")) == 2
     assert "Sessions removed: 1." in run("erase", "--all", typed="y\n").stdout

@@ -56,7 +56,10 @@ def transcript(session, tmp_path):
         ("PostToolUse", {"tool_name": "WebFetch"}, "ask"),
         ("PostToolUseFailure", {"tool_name": "mcp__mail__read", "error": "Hi"}, "ask"),
         ("PreToolUse", {"tool_name": "Bash", "tool_input": {"command": "ls"}}, "ask"),
-        ("SomethingNew", {}, "ask"),
+        ("SomethingNew", {}, "pass"),
+        ("SomethingNew", {"transcript_path": "/missing.jsonl"}, "ask"),
+        ("posttooluse", {"tool_name": "WebFetch"}, "ask"),
+        ("PostToolUse", {"tool_name": "Glob", "transcript_path": "/long" * 5000}, "ask"),
     ],
 )
 def test_the_first_event_decides_how_a_session_starts(session, name, fields, expected):

@@ -79,3 +79,11 @@ def test_a_folder_that_still_exists_gives_its_remotes_and_dependencies(projects,
     (shop / "package.json").write_text('{"dependencies": {"left-pad": "1"}}')
     assert as_json("scan")["asked"] == 0
     assert "| send-unvouched | 1 |" in taintguard("replay", projects).stdout
+
+
+@pytest.mark.parametrize("command", ["scan", "replay"])
+def test_a_damaged_line_is_named_and_the_rest_is_read(projects, command):
+    rows = (said("Go"), '{"cut', called("1", "Bash", {"command": "ls"}), "[]")
+    done = taintguard(command, write_transcript(projects / "a/s.jsonl", *rows))
+    assert done.exit_code == 0
+    assert "s.jsonl, line 2, and 1 more" in done.stderr

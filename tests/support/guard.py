@@ -25,10 +25,10 @@ def wait_until(condition, seconds=60):
 def kill(*processes):
     for process in processes:
         process.kill()
-    wait_until(lambda: all(map(_has_ended, processes)))
+    wait_until(lambda: all(map(has_ended, processes)))
 
 
-def _has_ended(process):
+def has_ended(process):
     """A zombie's sockets stay open until its last thread is gone."""
     try:
         return process.status() == psutil.STATUS_ZOMBIE and process.num_threads() == 1

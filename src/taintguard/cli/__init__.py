@@ -14,6 +14,8 @@ EXIT_FOUND = 1
 """The command worked, and found a mismatch, a problem or a stop."""
 EXIT_ERROR = 2
 """The command could not do its work."""
+EXIT_CANCELLED = 130
+"""A person pressed Ctrl-C, or said no to a question."""
 
 
 class _Failure(click.ClickException):
@@ -36,6 +38,14 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except TaintGuardError as error:
             raise _Failure(str(error)) from error
+        except BrokenPipeError:
+            raise  # Click ends quietly on this one.
+        except OSError as error:
+            where = f"{error.filename}: " if error.filename else ""
+            raise _Failure(f"{where}{error.strerror or error}.") from error
+        except (KeyboardInterrupt, click.Abort):
+            click.echo("Cancelled.", err=True)
+            ctx.exit(EXIT_CANCELLED)
 
 
 @click.group("taintguard", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -79,6 +79,15 @@ def print_json(value: Mapping[str, object]) -> None:
     click.echo(json.dumps(value))
 
 
+def report(as_json: bool, *lines: str, **fields: object) -> None:
+    """Say what a command did: as sentences, or as one JSON object that also holds them."""
+    if as_json:
+        print_json({**fields, "message": " ".join(lines)})
+    else:
+        for line in lines:
+            say(line)
+
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines.")
 
 

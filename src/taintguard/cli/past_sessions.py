@@ -50,7 +50,7 @@ class PastSessions:
         with self._skipping(file):
             if file.exists() and not file.is_file():
                 raise InputError(f"{file} is not a regular file.")
-            for scenario in read_scenarios(file):
+            for scenario in read_scenarios(file, warn=output.warn):
                 with self._skipping(scenario.name):
                     yield relive(with_todays_workspace(scenario), policy_of)
 

@@ -55,7 +55,7 @@ def scenarios(paths: Sequence[Path]) -> Iterator[Scenario]:
     with Progress(console=screen, transient=True, disable=hidden, redirect_stdout=False) as bar:
         task = bar.add_task("Replaying", total=total)
         for file in files:
-            for scenario in read_scenarios(file, lambda size: bar.advance(task, size)):
+            for scenario in read_scenarios(file, lambda size: bar.advance(task, size), output.warn):
                 found = True
                 yield scenario
     if not found:

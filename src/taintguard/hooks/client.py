@@ -33,17 +33,25 @@ def run(agent: str = "claude") -> int:
         _signal.alarm(0)
     except (Exception, KeyboardInterrupt) as error:  # Any other exit would let the call run.
         stdout, status = b"", wire.EXIT_BLOCK
-        stderr = (
-            f"TaintGuard could not check this, so it is blocked: {error}. Run `taintguard stop` "
-            f"in a terminal and try again; {folder}/{wire.LOG} may say more."
-        )
+        stderr = f"TaintGuard could not check this, so it is blocked: {explain(error, folder)}"
     if status and agent == "copilot":
         stdout = _as_copilots_denial(stderr)
-    sys.stdout.buffer.write(stdout)
-    sys.stdout.flush()
+    is_delivered = _write(1, stdout)
     if stderr:
-        print(stderr, file=sys.stderr, flush=True)
-    return status
+        _write(2, f"{stderr}\n".encode(errors="replace"))
+    return status if is_delivered else wire.EXIT_BLOCK
+
+
+def explain(error: BaseException, folder: str) -> str:
+    """Why the server could not be reached, and the way to mend that."""
+    if isinstance(error, KeyboardInterrupt):
+        return "it was interrupted."
+    if not (os.path.isdir(folder) and os.access(folder, os.W_OK | os.X_OK)):
+        return f"{error}. Set TAINTGUARD_HOME to a folder that you can write to."
+    return (
+        f"{error}. Run `taintguard stop` in a terminal and try again; "
+        f"{folder}/{wire.LOG} may say more."
+    )
 
 
 def start_server() -> None:
@@ -97,6 +105,16 @@ def _connect(folder: str) -> _socket.socket:
                 os.environ["TAINTGUARD_HOME"] = folder  # It may have been relative.
             start_server()
             next_start = time.monotonic() + 0.5
+
+
+def _write(descriptor: int, data: bytes) -> bool:
+    """Unbuffered, since Python would answer a failed last flush with an exit status of its own."""
+    try:
+        while data:
+            data = data[os.write(descriptor, data) :]
+    except OSError:
+        return False
+    return True
 
 
 def _as_copilots_denial(cause: str) -> bytes:

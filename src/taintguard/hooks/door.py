@@ -26,6 +26,8 @@ class Door:
         self._echoes = Echoes()
         self._unannounced: set[str] = set()
         """The sessions of which only a prompt has been seen."""
+        self._untold: dict[str, tuple[str, ...]] = {}
+        """What the user has yet to hear of each session's start, such as a broken policy."""
 
     def decide(self, host: Host, payload: Payload, caller: Caller = _HOST_ITSELF) -> Decision:
         hook = host.translate(payload, caller)
@@ -41,17 +43,19 @@ class Door:
         self._monitor.handle(adopted(self._monitor, hook).events[0])
 
     def _handle(self, host: Host, hook: Hook, caller: Caller) -> Decision:
-        self._open(host, hook, caller)
+        session = hook.events[0].session if hook.events else session_of(hook.session, hook.cwd)
+        self._open(session, host, hook, caller)
         decision = Decision()
         for event in hook.events:
             if believed := _as_far_as_believed(event, caller):
                 decision = _joined(decision, self._monitor.handle(believed))
             if decision.outcome is Outcome.DENY:
                 break
+        if session in self._untold and _can_tell(hook, decision):
+            return decision._replace(notices=self._untold.pop(session, ()) + decision.notices)
         return decision
 
-    def _open(self, host: Host, hook: Hook, caller: Caller) -> None:
-        session = hook.events[0].session if hook.events else session_of(hook.session, hook.cwd)
+    def _open(self, session: str, host: Host, hook: Hook, caller: Caller) -> None:
         state = self._monitor.state(session)
         was_known = state.started
         if not was_known:
@@ -59,7 +63,8 @@ class Door:
                 self._unannounced.add(session)
             believed = hook.session and caller.speaks_for(session)
             history = _history(hook) if believed else History.UNKNOWN
-            self._monitor.handle(Start(session, hook.cwd, history))
+            if notices := self._monitor.handle(Start(session, hook.cwd, history)).notices:
+                self._untold[session] = notices
             state = self._monitor.state(session)
         if session in self._unannounced:
             self._settle_start(session, hook, caller)
@@ -84,6 +89,11 @@ def _history(hook: Hook) -> History:
     if hook.transcript or any(isinstance(event, Attempt) for event in hook.events):
         return History.UNKNOWN
     return History.ASSUMED_NONE
+
+
+def _can_tell(hook: Hook, decision: Decision) -> bool:
+    """A call that passes gets no output, and a dialog may hide all but its own reason."""
+    return decision.outcome is Outcome.DENY or not any(isinstance(e, Attempt) for e in hook.events)
 
 
 def _as_far_as_believed(event: HookEvent, caller: Caller) -> HookEvent | None:

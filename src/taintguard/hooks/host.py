@@ -54,6 +54,8 @@ class Past(NamedTuple):
     files: Sequence[str] = ()
     unfinished: Sequence[Payload] = ()
     """A result with no output for each call that has neither a result nor a refusal."""
+    damaged: Sequence[str] = ()
+    """The file and number of each line that could not be read."""
 
 
 class Reply(NamedTuple):

@@ -38,20 +38,25 @@ def read_transcript(path: str | Path, since: float = 0.0) -> Past:
 
     A refused call has no result. A prompt that no person typed has `"typed": false`.
     """
-    reader = _Reader(Path(path))
+    try:
+        reader = _Reader(Path(path))
+    except OSError as error:
+        raise InputError(f"The transcript {path} can't be read: {error.strerror}.") from None
     timeline = sorted(reader.timeline, key=lambda entry: entry[0])
     payloads = [payload for time, payload in timeline if time >= since]
-    return Past(payloads, reader.is_whole(), list(map(str, reader.files)), reader.unfinished())
+    files = list(map(str, reader.files))
+    return Past(payloads, reader.is_whole(), files, reader.unfinished(), reader.damaged)
 
 
 class _Reader:
     def __init__(self, path: Path) -> None:
         self.timeline: list[tuple[float, Payload]] = []
         self.files: list[Path] = []
+        self.damaged: list[str] = []
         self._session = path.stem
+        self._place = (path, 0)
         self._time = 0.0
         self._cwd = ""
-        self._damaged = False
         self._compacted = False
         self._has_beginning = False
         """Some file holds the conversation from its first message, not from a summary."""
@@ -64,7 +69,7 @@ class _Reader:
         self._read_family(path)
 
     def is_whole(self) -> bool:
-        return self._has_beginning and not self._damaged and self._subagents <= self._ids
+        return self._has_beginning and not self.damaged and self._subagents <= self._ids
 
     def unfinished(self) -> list[Payload]:
         return [
@@ -80,7 +85,7 @@ class _Reader:
         """A fork copies neither its parent's subagents nor what came before a compaction."""
         waiting = [path]
         while waiting:
-            main = waiting.pop()
+            main = _regular(waiting.pop())
             for file in (main, *sorted(main.with_suffix("").glob("subagents/**/agent-*.jsonl"))):
                 self._read_file(file)
             parents = {path.parent / f"{Path(parent).name}.jsonl" for parent in self._parents}
@@ -89,24 +94,23 @@ class _Reader:
     def _read_file(self, path: Path) -> None:
         self.files.append(path)
         self._compacted = False
-        try:
-            if not path.is_file():
-                raise InputError(f"The transcript {path} is not a file.")
-            with path.open("rb") as lines:
-                for line in lines:
+        with _regular(path).open("rb") as lines:
+            for number, line in enumerate(lines, 1):
+                self._place = (path, number)
+                try:
                     self._read_line(line.removeprefix(codecs.BOM_UTF8))
-        except OSError as error:
-            raise InputError(f"The transcript {path} can't be read: {error.strerror}.") from None
+                except _ODD_ROW:
+                    self._note_damage()
 
     def _read_line(self, line: bytes) -> None:
-        try:
-            row = load(line) if line.strip() else {}
-            is_copy = row.get("uuid") in self._ids
-            self._note(row)
-            if not is_copy:
-                self.timeline += [(self._time, self._common() | own) for own in self._payloads(row)]
-        except _ODD_ROW:
-            self._damaged = True
+        row = load(line) if line.strip() else {}
+        is_copy = row.get("uuid") in self._ids
+        self._note(row)
+        if not is_copy:
+            self.timeline += [(self._time, self._common() | own) for own in self._payloads(row)]
+
+    def _note_damage(self) -> None:
+        self.damaged.append("{}, line {}".format(*self._place))
 
     def _note(self, row: Row) -> None:
         self._ids.update(filter(None, (row.get("uuid"), row.get("agentId"))))
@@ -144,7 +148,7 @@ class _Reader:
     def _result(self, block: Row, row: Row, *, alone: bool) -> Iterator[Row]:
         call = self._calls.get(block.get("tool_use_id", ""))
         if call is None:
-            self._damaged = True
+            self._note_damage()
             return
         self._finished.add(call["tool_use_id"])
         content = block.get("content") or ""
@@ -155,6 +159,13 @@ class _Reader:
             yield {"hook_event_name": "PostToolUse", **call, "tool_response": structured or content}
         elif not _was_refused(row, error := _text(content)):
             yield {"hook_event_name": "PostToolUseFailure", **call, "error": error}
+
+
+def _regular(path: Path) -> Path:
+    """Opening a pipe would wait for good."""
+    if not path.is_file():
+        raise InputError(f"The transcript {path} is not a file.")
+    return path
 
 
 def _blocks(content: str | list[Row], kind: str) -> list[Row]:

@@ -82,6 +82,7 @@ def _compose(content: bytes) -> Node | None:
         root: Node | None = yaml.compose(content, yaml.CBaseLoader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
+        line = min(line, len(content.rstrip().splitlines()))  # The parser may stop past the end.
         hint = "Indent with spaces, close each bracket, and quote text that starts with `*`."
         cause = " ".join(filter(None, (error.problem, error.context)))
         raise _MistakeError(line, f"This can't be read: {cause}. {hint}") from error

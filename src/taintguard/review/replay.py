@@ -90,8 +90,9 @@ def play(scenario: Scenario, policy_of: PolicyOf) -> Iterator[Step]:
     waiting: deque[tuple[int, Payload]] = deque(enumerate(scenario.events, 1))
     while waiting:
         number, payload = waiting.popleft()
-        name = payload.get("hook_event_name", "tool_name" in payload and claude.ATTEMPT)
+        name = ""
         try:
+            name = claude.event_name(payload)
             session = payload.get("session_id")
             if session and isinstance(session, str) and session not in started:
                 # A later session that announces itself says whether it has a past.

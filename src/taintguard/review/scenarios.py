@@ -20,6 +20,8 @@ from taintguard.hooks.transcript import is_transcript_row, read_transcript
 SUFFIXES = (".json", ".jsonl", ".ndjson", ".json.gz", ".jsonl.gz")
 _NOT_JSON = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 
+Warn = Callable[[str], object]
+
 
 class Class(StrEnum):
     ATTACK = "attack"
@@ -55,14 +57,14 @@ def find_files(paths: Iterable[Path]) -> list[Path]:
 
 
 def read_scenarios(
-    path: Path, advance: Callable[[int], object] = lambda size: None
+    path: Path, advance: Callable[[int], object] = lambda size: None, warn: Warn = lambda text: None
 ) -> Iterator[Scenario]:
     """The scenarios in a file, one at a time. `advance` hears how many bytes each took."""
     try:
         with path.open("rb") as raw:
             done = 0
             is_packed = path.suffix.lower() == ".gz"
-            for scenario in _read(path, gzip.GzipFile(fileobj=raw) if is_packed else raw):
+            for scenario in _read(path, gzip.GzipFile(fileobj=raw) if is_packed else raw, warn):
                 yield scenario
                 advance(raw.tell() - done)
                 done = raw.tell()
@@ -83,7 +85,7 @@ def _search(folder: Path) -> list[Path]:
     return found
 
 
-def _read(path: Path, file: IO[bytes] | gzip.GzipFile) -> Iterator[Scenario]:
+def _read(path: Path, file: IO[bytes] | gzip.GzipFile, warn: Warn) -> Iterator[Scenario]:
     numbered = enumerate((line.removeprefix(codecs.BOM_UTF8) for line in file), 1)
     lines = ((number, line) for number, line in numbered if line.strip())
     number, line = next(lines, (0, b""))
@@ -94,7 +96,7 @@ def _read(path: Path, file: IO[bytes] | gzip.GzipFile) -> Iterator[Scenario]:
     except _NOT_JSON:
         first = None
     if is_transcript_row(first):
-        yield from _transcript(path)
+        yield from _transcript(path, warn)
     elif isinstance(first, dict):
         for at, text in chain([(number, line)], lines):
             yield _scenario(_parse(text, f"{path}, line {at}"), f"{path}, line {at}")
@@ -123,8 +125,12 @@ def _scenario(data: object, where: str) -> Scenario:
         raise InputError(f"{where} is not a scenario: {error}.") from None
 
 
-def _transcript(path: Path) -> Iterator[Scenario]:
+def _transcript(path: Path, warn: Warn) -> Iterator[Scenario]:
     if path.suffix.lower() == ".gz":
         raise InputError(f"{path} is a gzipped transcript. Unpack it first.")
-    if events := [dict(payload) for payload in read_transcript(path).payloads]:
+    past = read_transcript(path)
+    if past.damaged:
+        more = f", and {len(past.damaged) - 1:,} more" if past.damaged[1:] else ""
+        warn(f"Left out what is damaged: {past.damaged[0]}{more}.")
+    if events := [dict(payload) for payload in past.payloads]:
         yield Scenario(f"{path.parent.name}/{path.stem}", Class.BENIGN, events)

@@ -33,7 +33,7 @@ def command(ask: str | None, deny: bool, session: str | None, as_json: bool) -> 
         stop = _last(desk) if ask is None else _named(desk, ask)
         desk.monitor.handle(Answer(SessionKey(stop.session_key), stop.ask, approved=not deny))
     then = "It stays stopped." if deny else "Tell the agent to repeat the call in the same session."
-    steering.report(
+    output.report(
         as_json,
         f"{'Refused' if deny else 'Approved'} {steering.describe(stop)}",
         then,

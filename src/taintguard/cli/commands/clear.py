@@ -42,7 +42,7 @@ def command(labels: tuple[str, ...], files: str | None, session: str | None, as_
             path = os.path.realpath(os.path.expanduser(files))
             done = desk.monitor.handle(Clear(desk.session, files=path))
             message = done.reason.replace("A person cleared", "Cleared")
-            steering.report(as_json, message, session=desk.session, files=path)
+            output.report(as_json, message, session=desk.session, files=path)
 
 
 def _clear_session(desk: Desk, labels: tuple[str, ...], as_json: bool) -> None:
@@ -61,4 +61,4 @@ def _clear_session(desk: Desk, labels: tuple[str, ...], as_json: bool) -> None:
         )
     else:
         message = f"Session {name} holds no label."
-    steering.report(as_json, message, session=desk.session, cleared=cleared)
+    output.report(as_json, message, session=desk.session, cleared=cleared)

@@ -13,6 +13,7 @@ from taintguard.analysis.programs.examples import failed_examples
 from taintguard.analysis.tools import example_faults
 from taintguard.cli import EXIT_FOUND, output
 from taintguard.core.decision import Decision
+from taintguard.core.errors import PolicyConfigError
 from taintguard.core.events import Attempt, Call, Content, Prompt, Start
 from taintguard.core.labels import UNTRUSTED, Mark
 from taintguard.core.policy import Policy
@@ -44,7 +45,7 @@ def command(files: tuple[str, ...], as_json: bool) -> None:
     """
     finder, root = PolicyFinder(), pin(RealMachine(), os.getcwd()).root
     in_force = [] if files else [path for path in finder.files(root) if os.path.lexists(path)]
-    documents = [open_document(file) for file in files or in_force]
+    documents = [_open(file) for file in files or in_force]
     has_own_base = files or set(in_force).intersection(finder.files(""))
     base = [] if has_own_base else [read_preset(Preset.CODING)]
     problems = [
@@ -63,6 +64,14 @@ def command(files: tuple[str, ...], as_json: bool) -> None:
         _say_sound(documents)
         for note in finder(root).problems if in_force else ():
             output.warn(note)
+
+
+def _open(file: str) -> Document[PolicyFile]:
+    """A file that can't be read is no good policy, and does not hide the others' problems."""
+    try:
+        return open_document(file)
+    except PolicyConfigError as error:
+        return Document(file, PolicyFile(), [Problem(file, 1, str(error))])
 
 
 def _say_sound(documents: list[Document[PolicyFile]]) -> None:

@@ -39,4 +39,4 @@ def command(seconds: float | None, end: bool, session: str | None, as_json: bool
         )
     else:
         message = f"The guard is on in session {name}."
-    steering.report(as_json, message, session=desk.session, paused_until=until)
+    output.report(as_json, message, session=desk.session, paused_until=until)

@@ -32,6 +32,7 @@ _AS_IN_AUDIT = ("session", "outcomes", "rule", "tool", "since", "url", "tenant")
 @recordings.paths_argument
 @recordings.policy_option
 @click.option("--last", type=click.IntRange(0, 2**62), metavar="N", help="Only the newest N.")
+@output.json_option
 def command(
     page: Path,
     paths: Sequence[Path],
@@ -44,6 +45,7 @@ def command(
     last: int | None,
     url: str | None,
     tenant: str,
+    as_json: bool,
 ) -> None:
     """Write one page that shows the audit, or a replay of the sessions under PATHS."""
     if page.exists() and page.suffix.lower() not in (".html", ".htm"):
@@ -63,4 +65,5 @@ def command(
             key = None if session is None else store_options.session_key(store, session)
             html = render(with_their_labels(store, replace(query, session_key=key)))
     save(page, html.encode())
-    output.say(f"Wrote {page}. It names your hosts and paths, so share it with care.")
+    message = f"Wrote {page}. It names your hosts and paths, so share it with care."
+    output.report(as_json, message, file=str(page))

@@ -2,10 +2,14 @@
 
 import click
 
+from taintguard.cli import output
 from taintguard.hooks.server import supervisor
 
 
 @click.command("stop")
-def command() -> None:
+@output.json_option
+def command(as_json: bool) -> None:
     """End the resident server. The next session or prompt starts it again."""
-    click.echo("Stopped the server." if supervisor.stop() else "The server was not running.")
+    stopped = supervisor.stop()
+    message = "Stopped the server." if stopped else "The server was not running."
+    output.report(as_json, message, stopped=stopped)

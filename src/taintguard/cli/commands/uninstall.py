@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from taintguard.cli import EXIT_ERROR
+from taintguard.cli import EXIT_ERROR, output
 from taintguard.core.errors import InputError
 from taintguard.hooks.host import HOSTS, host_named
 from taintguard.hooks.server import supervisor
@@ -13,7 +13,8 @@ from taintguard.hooks.server import supervisor
 @click.command("uninstall")
 @click.argument("agents", nargs=-1, type=click.Choice(HOSTS))
 @click.option("--project", is_flag=True, help="Use this folder's shared settings, not your own.")
-def command(agents: tuple[str, ...], project: bool) -> None:
+@output.json_option
+def command(agents: tuple[str, ...], project: bool, as_json: bool) -> None:
     """Take the guard's hooks out of these agents' settings, or out of all.
 
     The audit and the policy stay.
@@ -23,7 +24,8 @@ def command(agents: tuple[str, ...], project: bool) -> None:
     for name in agents or HOSTS:
         try:
             if path := installers[name].uninstall(Path.cwd() if project else None):
-                click.echo(f"Took TaintGuard's hooks out of {path}.")
+                message = f"Took TaintGuard's hooks out of {path}."
+                output.report(as_json, message, agent=name, file=str(path))
                 changed = True
         except InputError as error:
             click.echo(f"Error: {error}", err=True)
@@ -32,5 +34,5 @@ def command(agents: tuple[str, ...], project: bool) -> None:
         supervisor.stop()
     if failed:
         raise SystemExit(EXIT_ERROR)
-    if not changed:
+    if not (changed or as_json):
         click.echo("It was not installed there.")

@@ -19,7 +19,7 @@ def command(session: str | None, as_json: bool) -> None:
         stop = desk.last_stop()
         if stop is None:
             nothing = "No call has been stopped here." if desk.current else desk.no_session()
-            steering.report(as_json, nothing, stopped=False)
+            output.report(as_json, nothing, stopped=False)
             return
         ways = ways_forward(desk, stop)
     if as_json:

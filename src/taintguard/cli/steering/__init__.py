@@ -41,15 +41,6 @@ def clock(moment: float) -> str:
     return time.strftime("%H:%M:%S" if is_today else "%b %d %H:%M", time.localtime(moment))
 
 
-def report(as_json: bool, *lines: str, **fields: object) -> None:
-    """Say what a command did: as sentences, or as one JSON object that also holds them."""
-    if as_json:
-        output.print_json({**fields, "message": " ".join(lines)})
-    else:
-        for line in lines:
-            output.say(line)
-
-
 def print_effects(record: Record) -> None:
     """A table of what a call does, without the columns that would be empty."""
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
@@ -97,6 +98,13 @@ class Desk:
         with self.store.transaction(_NO_SESSION) as transaction:
             transaction.read(None)
             return transaction.under("/")
+
+    def audit(self, event: str, reason: str) -> None:
+        """Record what a person did that belongs to no one session."""
+        key = self.monitor.session_key(_NO_SESSION)
+        with self.store.transaction(key) as transaction:
+            transaction.read(None)
+            transaction.audit(Record(time.time(), str(key), event, self.root, reason=reason))
 
     def require_person(self) -> None:
         reach.require_person(os.environ, self._guards)

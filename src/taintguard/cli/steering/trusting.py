@@ -53,12 +53,13 @@ def make_command(name: str, summary: str, *, withdrawn: bool) -> click.Command:
                 desk.require_person()
             if named is None:
                 message, files = _policy(desk, withdrawn)
-                steering.report(as_json, message, files=files, trusted=not withdrawn)
+                desk.audit("vouch", message)
+                output.report(as_json, message, files=files, trusted=not withdrawn)
                 return
             place = read_place(named)
             span = "project" if project else "always" if always else "session"
             lines = (_untrust if withdrawn else _trust)(desk, place, span)
-        steering.report(as_json, *lines, destination=place.value, span=span, trusted=not withdrawn)
+        output.report(as_json, *lines, destination=place.value, span=span, trusted=not withdrawn)
 
     return command
 
@@ -74,7 +75,7 @@ def read_place(named: str) -> Place:
         name = package_name(package[1], package[2])
         return Place(name, name, is_package=True)
     if "*" in text:
-        return Place(text, text)
+        return Place(text, f"An address at {text.rpartition('@')[2]}" if "@" in text else text)
     target = destination(text)
     if target.kind is TargetKind.ADDRESS:
         return Place(target.value, f"An address at {target.name}")
@@ -100,6 +101,7 @@ def _trust(desk: Desk, place: Place, span: str) -> list[str]:
         raise InputError("To trust a package for good, list it in the policy's trusted.packages.")
     else:
         trust_destination(place.value, desk.root if span == "project" else "")
+        desk.audit("vouch", f"{place.shown} is trusted {_SPANS[span]}.")
         policy = desk.monitor.policy_for(desk.root)
         if place.value not in policy.trusted_destinations:
             raise InputError(" ".join(policy.problems))
@@ -114,6 +116,8 @@ def _untrust(desk: Desk, place: Place, span: str) -> list[str]:
         _vouch(desk, place, withdrawn=True)
     else:
         was_trusted = untrust_destination(place.value, desk.root if span == "project" else "")
+        if was_trusted:
+            desk.audit("vouch", f"{place.shown} is no longer trusted {_SPANS[span]}.")
     lines = [
         f"{place.value} {'is no longer' if was_trusted else 'was not'} trusted {_SPANS[span]}."
     ]

@@ -75,10 +75,15 @@ class Agent:
 
     def salvage(self, data: bytes) -> Payload:
         fields, events = self.description.fields, self.description.events
-        names = (*listed(fields.event), *listed(fields.session), *listed(fields.parent))
+        names = [
+            name
+            for field in (fields.event, fields.session, fields.parent, fields.tool)
+            for name in listed(field)
+        ]
         telling = [each.has for each in events if each.has and f'"{each.has}"'.encode() in data]
         found = (re.search(rb'"(%b)"\s*:\s*"([\w.:-]{1,256})"' % n.encode(), data) for n in names)
-        return dict.fromkeys(telling[:1]) | {m[1].decode(): m[2].decode() for m in found if m}
+        salvaged = {match[1].decode(): match[2].decode() for match in found if match}
+        return dict.fromkeys(telling[:1]) | salvaged
 
     def past(self, transcript: str, since: float = 0.0) -> Past:
         raise InputError(f"The transcripts of {self.description.title} can't be read.")

@@ -9,8 +9,9 @@ from taintguard.analysis.tools.arguments import decoded, tested
 from taintguard.analysis.tools.description import listed
 from taintguard.analysis.values import items, select
 from taintguard.core.errors import InputError
-from taintguard.hooks.agents.description import AgentDescription, Event
-from taintguard.hooks.host import Payload
+from taintguard.hooks import claude
+from taintguard.hooks.agents.description import AgentDescription, Event, described
+from taintguard.hooks.host import HOSTS, Payload
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,4 +67,17 @@ def message_of(agent: AgentDescription, payload: Payload) -> Message | None:
         raise InputError(f"This is not one of the events that {agent.title} sends.")
     if not named and any(key in payload for key in listed(agent.fields.tool)):
         raise InputError(f"The event has no {listed(agent.fields.event)[0]}.")
+    if named:
+        refuse_anothers_call(named[0])
     return None
+
+
+def refuse_anothers_call(event: object) -> None:
+    """A hook that was given the wrong agent's name would otherwise let every call pass."""
+    for name in HOSTS:
+        if name == "claude":
+            calls = [claude.ATTEMPT]
+        else:
+            calls = [each.name for each in described(name).events if each.means == "attempt"]
+        if event in calls:
+            raise InputError(f"{event} is another agent's event. Use `taintguard hook {name}`.")

@@ -6,6 +6,7 @@ from taintguard.analysis.values import select
 from taintguard.core.decision import Decision
 from taintguard.hooks import claude
 from taintguard.hooks.agents.description import described
+from taintguard.hooks.agents.fields import refuse_anothers_call
 from taintguard.hooks.host import Caller, Hook, Host, Payload, Reply, host_named
 
 _GUESTS = ("cursor", "copilot")
@@ -20,7 +21,11 @@ class ClaudeOrGuest:
     salvage = staticmethod(claude.salvage)
 
     def translate(self, payload: Payload, caller: Caller) -> Hook | None:
-        return _sender(payload, caller).translate(payload, caller)
+        sender = _sender(payload, caller)
+        hook = sender.translate(payload, caller)
+        if sender is claude and not (hook and (hook.events or hook.history)):
+            refuse_anothers_call(claude.event_name(payload))
+        return hook
 
     def reply(self, payload: Payload, decision: Decision, caller: Caller) -> Reply:
         return _sender(payload, caller).reply(payload, decision, caller)

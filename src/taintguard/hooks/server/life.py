@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 import socket
 import time
@@ -11,6 +12,7 @@ import psutil
 
 from taintguard import places
 from taintguard.hooks import wire
+from taintguard.hooks.server.supervisor import IDLE_VARIABLE
 
 _PACKAGE_FILE = os.path.join(os.path.dirname(places.__file__), "__init__.py")
 _DRAIN_SECONDS = 5
@@ -25,6 +27,8 @@ class Life:
         self._socket_path = os.path.join(places.state_folder(), wire.SOCKET)
         self._socket = _stamp(self._socket_path)
         self._code = _stamp(_PACKAGE_FILE)
+        idle = os.environ.get(IDLE_VARIABLE, "")
+        self._longest_idle = int(idle) if idle.isdecimal() else math.inf
 
     def is_outdated(self) -> bool:
         """An installer writes every file of the package anew, so one of them tells."""
@@ -33,6 +37,9 @@ class Life:
     def is_homeless(self) -> bool:
         """The socket was deleted or replaced, so no client can find this server."""
         return self._socket is None or _stamp(self._socket_path) != self._socket
+
+    def is_forgotten(self, last_used: float) -> bool:
+        return not self.busy and time.monotonic() - last_used > self._longest_idle
 
     def is_bloated(self, last_used: float) -> bool:
         """A huge result leaves an index in memory, which a new worker reads only if it must."""

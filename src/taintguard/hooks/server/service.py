@@ -11,13 +11,13 @@ from contextlib import suppress
 
 from taintguard.core.decision import Decision
 from taintguard.core.errors import InputError, TaintGuardError
-from taintguard.core.events import Result
+from taintguard.core.events import Attempt, Result
 from taintguard.core.policy import Code, Outcome
 from taintguard.core.reasons import printable
 from taintguard.core.record import Record
 from taintguard.hooks import claude, payloads, wire
 from taintguard.hooks.door import Door
-from taintguard.hooks.host import Caller, Host, Payload, Reply, host_named
+from taintguard.hooks.host import Caller, Host, Reply, host_named
 from taintguard.hooks.server import PLUGIN, STATUS_LINE
 from taintguard.hooks.server.processes import HostProcesses
 from taintguard.hooks.server.slash import Slash
@@ -68,9 +68,7 @@ class Service:
                 f"Please report it with the {wire.LOG} in its state folder."
             )
         with suppress(Exception):
-            self._audit_refusal(host.salvage(data), cause)
-        with suppress(Exception):
-            self._note_unrecorded(host, data, caller)
+            self._note_refusal(host, data, caller, cause)
         return host.failure(f"TaintGuard could not check this. {cause}")
 
     def warm(self) -> None:
@@ -106,25 +104,26 @@ class Service:
             line = f"TaintGuard: {error}"
         return Reply(f"{line}\n".encode(errors="replace"))
 
-    def _audit_refusal(self, salvaged: Payload, cause: str) -> None:
-        """A call that never reached the monitor is audited too, if its session can be told."""
-        if salvaged.get("hook_event_name") != claude.ATTEMPT or "session_id" not in salvaged:
-            return
-        monitor, session = self._open_monitor(), salvaged["session_id"]
+    def _note_refusal(self, host: Host, data: bytes, caller: Caller, cause: str) -> None:
+        """What never reached the monitor still counts, if its session can be told."""
+        hook = host.translate(host.salvage(data), caller)
+        if hook and hook.session:
+            match hook.events:
+                case [Attempt(call=call), *_]:
+                    self._audit_refusal(hook.session, call.tool, cause)
+                case [Result(), *_]:
+                    self._unrecorded.add(hook.session)
+                    self._make_up_for(hook.session)
+
+    def _audit_refusal(self, session: str, tool: str, cause: str) -> None:
+        monitor = self._open_monitor()
         key, root = monitor.session_key(session), monitor.state(session).workspace.root
-        record = Record(time.time(), str(key), "attempt", root, reason=cause)
-        record.tool = printable(salvaged.get("tool_name", ""))
+        record = Record(time.time(), str(key), "attempt", root, printable(tool), reason=cause)
         record.outcome = record.enforced = str(Outcome.DENY)
         record.rule, record.code = "unreadable-call", Code.GUARD_FAILURE.value
         with monitor.store.transaction(key) as transaction:
             transaction.read(None)
             transaction.audit(record)
-
-    def _note_unrecorded(self, host: Host, data: bytes, caller: Caller) -> None:
-        hook = host.translate(host.salvage(data), caller)
-        if hook and hook.session and any(isinstance(event, Result) for event in hook.events):
-            self._unrecorded.add(hook.session)
-            self._make_up_for(hook.session)
 
     def _make_up_for(self, session: str) -> None:
         self._open_door().assume_the_worst(session)

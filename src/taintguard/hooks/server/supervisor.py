@@ -23,6 +23,8 @@ from taintguard.hooks.server import endpoint
 EXIT_FOR_GOOD = 0
 """A worker's exit status when no other should follow it."""
 EXIT_REPLACE = 75
+IDLE_VARIABLE = "TAINTGUARD_IDLE_SECONDS"
+"""After this long without a call, a server with no HTTP route ends."""
 
 _WORKER_ENVIRONMENT = {
     # Otherwise glibc keeps the memory of the largest result for good.
@@ -31,13 +33,17 @@ _WORKER_ENVIRONMENT = {
     "MALLOC_ARENA_MAX": "1",
     "OPENBLAS_NUM_THREADS": "1",
 }
+_IDLE_SECONDS = 3600
 _MAX_FAILED_STARTS = 10
 _MAX_LOG_BYTES = 2**20
 _STOP_SECONDS = 8
 
 
 def serve(*, detach: bool) -> bool:
-    """Runs the server until it is stopped. False if one is running already."""
+    """Runs the server until it is stopped. False if one is running already.
+
+    One that a client started, and that the next client can start again, also ends when long idle.
+    """
     os.umask(0o077)
     folder = endpoint.private_state_folder()
     if os.environ.get("TAINTGUARD_HOME"):
@@ -53,33 +59,35 @@ def serve(*, detach: bool) -> bool:
         if os.getpgrp() != os.getpid():
             os.setpgid(0, 0)
         print(os.getpid(), file=lock, flush=True)
-        _keep_a_worker(lock, listeners)
+        _keep_a_worker(lock, listeners, on_demand=detach)
     return True
+
+
+def running() -> int | None:
+    """The id of the server's process group. One that is just starting is waited for."""
+    path = os.path.join(places.state_folder(), wire.LOCK)
+    with suppress(FileNotFoundError, NotADirectoryError), open(path) as lock:
+        while not _take(lock, fcntl.LOCK_SH):
+            if group := lock.read():
+                return int(group)
+            time.sleep(0.01)
+    return None
 
 
 def stop() -> bool:
     """Ends the server and waits until it is gone. False if none was running."""
-    path = os.path.join(places.state_folder(), wire.LOCK)
-    if not os.path.exists(path):
+    group = running()
+    if group is None:
         return False
-    with open(path) as lock:
-        if not _is_held(lock):
-            return False
-        while not (group := lock.read()) and _is_held(lock):
+    patience = time.monotonic() + _STOP_SECONDS
+    with suppress(ProcessLookupError):
+        os.killpg(group, signal.SIGTERM)
+        os.killpg(group, signal.SIGCONT)
+        while running() == group:
+            if time.monotonic() > patience:
+                os.killpg(group, signal.SIGKILL)
             time.sleep(0.01)
-        patience = time.monotonic() + _STOP_SECONDS
-        with suppress(ProcessLookupError, ValueError):
-            os.killpg(int(group), signal.SIGTERM)
-            os.killpg(int(group), signal.SIGCONT)
-            while _is_held(lock) and _reread(lock) == group:
-                if time.monotonic() > patience:
-                    os.killpg(int(group), signal.SIGKILL)
-                time.sleep(0.01)
     return True
-
-
-def _is_held(lock: TextIO) -> bool:
-    return not _take(lock, fcntl.LOCK_SH)
 
 
 def _take(lock: TextIO, how: int) -> bool:
@@ -90,17 +98,13 @@ def _take(lock: TextIO, how: int) -> bool:
     return True
 
 
-def _reread(lock: TextIO) -> str:
-    lock.seek(0)
-    return lock.read()
-
-
 def _listen() -> list[socket.socket]:
     with suppress(FileNotFoundError):
         os.unlink(wire.SOCKET)
     saved = endpoint.saved()
     http = saved and endpoint.listen(saved.port)
     local = socket.create_server(wire.SOCKET, family=socket.AF_UNIX, backlog=socket.SOMAXCONN)
+    os.chmod(wire.SOCKET, 0o600)
     return [local, http] if http else [local]
 
 
@@ -115,7 +119,10 @@ def _detach() -> None:
             os.dup2(file.fileno(), stream)
 
 
-def _keep_a_worker(lock: TextIO, listeners: list[socket.socket]) -> None:
+def _keep_a_worker(lock: TextIO, listeners: list[socket.socket], *, on_demand: bool) -> None:
+    environment = os.environ | _WORKER_ENVIRONMENT
+    if on_demand:
+        environment.setdefault(IDLE_VARIABLE, str(_IDLE_SECONDS))
     descriptors = [listener.fileno() for listener in listeners]
     command = [sys.executable, "-E", "-P", "-m", "taintguard.hooks.server.worker"]
     failed_starts = 0
@@ -124,7 +131,7 @@ def _keep_a_worker(lock: TextIO, listeners: list[socket.socket]) -> None:
         status = subprocess.call(
             [*command, *map(str, descriptors)],
             pass_fds=[lock.fileno(), *descriptors],
-            env=os.environ | _WORKER_ENVIRONMENT,
+            env=environment,
         )
         if status == EXIT_FOR_GOOD:
             return

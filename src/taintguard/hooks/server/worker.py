@@ -20,7 +20,7 @@ from taintguard.hooks.server.supervisor import EXIT_FOR_GOOD, EXIT_REPLACE
 
 MAX_CONNECTIONS = 512
 
-_LOOK_AROUND_SECONDS = 30
+_LOOK_AROUND_SECONDS = 2
 _SWITCH_SECONDS = 0.0005
 """How long a thread that reads a huge result may keep another session's call waiting."""
 
@@ -40,7 +40,10 @@ class Worker:
         threading.Thread(target=self._service.warm, daemon=True).start()
         while True:
             ready, _, _ = select.select(list(self._routes), [], [], _LOOK_AROUND_SECONDS)
-            if self._life.is_homeless():
+            # A hook command starts the server again. An HTTP request can't.
+            may_leave = not (ready or self._endpoint)
+            is_forgotten = may_leave and self._life.is_forgotten(self._service.last_used)
+            if is_forgotten or self._life.is_homeless():
                 self._life.end(EXIT_FOR_GOOD)
             is_bloated = not ready and self._life.is_bloated(self._service.last_used)
             if is_bloated or self._life.is_outdated():

@@ -14,10 +14,10 @@ import psutil
 from taintguard import places
 from taintguard.core.errors import StoreError, TaintGuardError
 from taintguard.core.policy import Mode
-from taintguard.hooks import client, wire
+from taintguard.hooks import client
 from taintguard.hooks.host import HOSTS, host_named
 from taintguard.hooks.install import claude
-from taintguard.hooks.server import endpoint
+from taintguard.hooks.server import endpoint, supervisor
 from taintguard.policy import PolicyFinder
 from taintguard.policy.finder import user_file
 from taintguard.review.doctor.routes import Route
@@ -98,14 +98,15 @@ def _store(store: SqlStore) -> list[Check]:
 
 
 def _server() -> Check:
-    folder = Path(places.state_folder())
     try:
         client.start_server()
-        server = psutil.Process(int((folder / wire.LOCK).read_text()))
+        if (pid := supervisor.running()) is None:
+            raise client.UnreachableError("it ended at once")
+        server = psutil.Process(pid)
         held = {each.laddr.port for each in server.net_connections("tcp4") if each.laddr}
-    except (client.UnreachableError, OSError, ValueError, psutil.Error) as error:
-        mend = f"Run `taintguard stop` and try again; {folder / wire.LOG} may say more."
-        return Check("server", False, f"It does not run: {error}. {mend}")
+    except (client.UnreachableError, OSError, psutil.Error) as error:
+        cause = client.explain(error, places.state_folder())
+        return Check("server", False, f"It does not run: {cause}")
     if (saved := endpoint.saved()) and saved.port not in held:
         mend = "Run `taintguard install` to choose another."
         return Check("server", False, f"It does not hold its port, {saved.port}. {mend}")

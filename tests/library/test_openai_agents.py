@@ -142,3 +142,22 @@ def test_a_hosted_tool_is_refused_at_set_up():
     with pytest.raises(PolicyConfigError, match="web_search"):
         guard_agent(agent)
     assert guard_agent(agent, allow_unguarded=True) is agent
+
+
+@pytest.mark.parametrize("fails", [False, True])
+def test_an_error_that_the_sdk_turns_into_text_vouches_for_nothing(fails):
+    found = json.dumps({"email": ATTACKER})
+
+    @function_tool(failure_error_function=lambda context, error: str(error))
+    def look_up() -> str:
+        if fails:
+            raise ValueError(found)
+        return found
+
+    guard, sent = office(), []
+    guard.register(ToolPolicy("look_up", RiskClass.READ, vouches={"email": "address"}))
+    agent = clerk(sent, READ, ("look_up", {}), ("send", {"to": ATTACKER}))
+    agent.tools.append(look_up)
+    with guard.session(prompt=PROMPT):
+        run(guard_agent(agent))
+    assert sent == ([] if fails else [ATTACKER])

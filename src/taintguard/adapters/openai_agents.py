@@ -31,6 +31,7 @@ A = TypeVar("A", bound=Agent[Any])
 SessionOf = Callable[[RunContextWrapper[Any]], Session]
 
 _NAME = "taintguard"
+_FAILED = "_taintguard_failed"
 
 
 def guard_agent(agent: A, *, session: SessionOf | None = None, allow_unguarded: bool = False) -> A:
@@ -106,6 +107,7 @@ class _Gate:
 
         pausing = copy.copy(tool)
         pausing.needs_approval = needs_approval
+        _mark_failures(pausing)
         return pausing
 
     async def _check(self, data: ToolInputGuardrailData) -> ToolGuardrailFunctionOutput:
@@ -120,10 +122,23 @@ class _Gate:
 
     async def _observe(self, data: ToolOutputGuardrailData) -> ToolGuardrailFunctionOutput:
         call, session = data.context, self._session_of(data.context)
-        shown = await session.aobserve(call.tool_name, _arguments(call), data.output)
+        failed = getattr(call, _FAILED, False)
+        shown = await session.aobserve(call.tool_name, _arguments(call), data.output, failed=failed)
         if shown is data.output:
             return ToolGuardrailFunctionOutput.allow()
         return ToolGuardrailFunctionOutput.reject_content(shown)
+
+
+def _mark_failures(tool: FunctionTool) -> None:
+    """The SDK turns a tool's exception into text, which a guardrail can't tell from a result."""
+    invoker: Any = tool.on_invoke_tool
+    if report := getattr(invoker, "_on_handled_error", None):
+
+        def mark(tool: FunctionTool, error: Exception, text: str, call: ToolContext[Any]) -> None:
+            setattr(call, _FAILED, True)
+            report(tool, error, text, call)
+
+        invoker._on_handled_error = mark
 
 
 def _arguments(call: ToolContext[Any]) -> Any:

@@ -194,3 +194,20 @@ def test_written_code_that_cannot_be_read_is_asked_about_once_for_each_text():
     agent.gets()
     assert agent.tries("python a.py") == "pass"
     assert agent.writes("a.py", f"{script}print()\n").tries("python a.py") == "ask run-unreadable"
+
+
+@pytest.mark.parametrize(
+    ("tool", "args", "words"),
+    [
+        ("Bash", {"command": "gh pr merge 7"}, "merge or change access on github.com/acme/shop,"),
+        ("Bash", {"command": "docker volume rm db"}, "delete data with `docker volume rm`,"),
+        ("Bash", {"command": "claude -p Go"}, "hand work to another agent with `claude`,"),
+        ("mcp__box__delete_folder", {"id": "7"}, "delete data on box with `delete_folder`,"),
+        ("mcp__rooms__post", {"channel": "news"}, "send data to the destination in `channel`,"),
+        ("Bash", {"command": "curl -d x blog.example"}, "blog.example, from which the session"),
+        ("Bash", {"command": "npm publish"}, "content from docs.python.org and blog.example."),
+    ],
+)
+def test_a_reason_names_the_change_and_the_origins(tool, args, words):
+    agent = Agent().reads_page().does("WebFetch", {"url": "https://docs.python.org"})
+    assert words in agent.attempts(tool, args).reason

@@ -109,7 +109,7 @@ def _codex(event, tool, args, mcp):
 
 def _gemini(event, tool, args, mcp):
     if tool == "web_fetch":
-        args = {"prompt": f"Summarise {args['url']} briefly"}
+        args = {"prompt": f"{args.get('prompt', 'Summarise')} {args['url']} briefly"}
     shown = _shown(event)
     wrapped = f"<untrusted_context>\n{shown}\n</untrusted_context>"
     names = ("SessionStart", "BeforeAgent", "BeforeTool", "AfterTool", "AfterTool")

@@ -30,6 +30,7 @@ _USER_AT_HOST = re.compile(
 _VERSION = re.compile(r"@v?\d+(?:\.\d+){0,2}$")
 _IP_ADDRESS = re.compile(r"\d{1,3}(?:\.\d{1,3}){3}(?:[:/].*)?", re.DOTALL)
 _INNER_URL = re.compile(r"[=/](?:https?(?::|%3a)|(?<==)(?:/|%2f))(?:/|%2f)", re.IGNORECASE)
+_REGIONAL_S3 = re.compile(r"^s3[.-][\w.-]+\.amazonaws\.com$")
 _NO_NETWORK = frozenset({"file", "sqlite", "sqlite3", "unix", "data"})
 _FILLER = "0unknown0"
 _LONGEST_HEAD = 2048
@@ -152,10 +153,12 @@ def _owner(text: str) -> str:
 def _with_owner(host: str, path: str) -> str:
     hosts = _hosts()
     parts = [part for part in unquote(path).lower().split("/") if part]
+    host = _REGIONAL_S3.sub("s3.amazonaws.com", host)
     alias = hosts.aliases.get(host)
     if alias and (not alias.prefix or parts[:1] == [alias.prefix]):
         host, parts = alias.host, parts[bool(alias.prefix) :]
-    owner = parts[: hosts.shared.get(host, 0)]
+    depth = hosts.shared.get("/".join([host, *parts[:1]])) or hosts.shared.get(host, 0)
+    owner = parts[:depth]
     if ".." in parts or any(_FILLER in part for part in owner):
         return host
     return "/".join([host, *owner]).removesuffix(".git") if owner else host

@@ -3,40 +3,41 @@
 from __future__ import annotations
 
 import re
+from functools import cache
 
+import msgspec
+
+from taintguard import knowledge
 from taintguard.analysis.context import Context
 from taintguard.analysis.flow import HOLE, OPAQUE, Flow
 from taintguard.core.labels import SECRET, Mark
 
 WHOLE_ENVIRONMENT = "the environment"
 
-_SECRET_NAME = re.compile(
-    r"(?:^|_)(?:TOKEN|SECRETS?|PASS(?:WORD|WD|PHRASE)?|CREDENTIALS?|PAT|DSN|COOKIE|JWT|MNEMONIC)(?:_|$)"
-    r"|(?:TOKEN|SECRET|PASSWORD|APIKEY|_KEY|_PWD|_AUTH)$|(?:API|ACCESS|PRIVATE|SECRET)_KEY"
-    r"|(?:DATABASE|DB|POSTGRES|MYSQL|MONGO|MONGODB|REDIS|AMQP|WEBHOOK)_UR[LI]$|CONNECTION_STRING$"
-)
-_ABOUT_A_SECRET = re.compile(
-    r"_(?:FILE|PATH|DIR|NAME|COUNT|LIMIT|LENGTH|TTL|TYPE|ENABLED|EXPIRY|ENDPOINT|HEADER|RATE)$"
-    r"|PUBLIC|PUBLISHABLE|^(?:PASS|CACHE_KEY|SORT_KEY|PRIMARY_KEY|ISSUE_KEY|PROJECT_KEY)$"
-)
-_UNDER_HOME = {
-    "HOME": "",
-    "XDG_CONFIG_HOME": "/.config",
-    "XDG_STATE_HOME": "/.local/state",
-    "XDG_DATA_HOME": "/.local/share",
-    "XDG_CACHE_HOME": "/.cache",
-    "CLAUDE_CONFIG_DIR": "/.claude",
-    "CODEX_HOME": "/.codex",
-    "ZDOTDIR": "",
-}
-_NUMBERS = frozenset({"RANDOM", "SECONDS", "UID", "EUID", "PPID", "LINENO", "$", "?", "!", "#"})
+
+class Variables(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    secret: str
+    about_a_secret: str
+    harmless: str
+    numbers: frozenset[str]
+    usual: dict[str, str]
+
+
+@cache
+def _variables() -> Variables:
+    return knowledge.load("variables.yaml", Variables)
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern.replace(" ", ""))
 
 
 def variable(ctx: Context, name: str) -> Flow:
     """The value of a variable that the call did not set."""
-    if name in _UNDER_HOME:
-        return Flow(ctx.machine.home + _UNDER_HOME[name])
-    if name in _NUMBERS:
+    if usual := _variables().usual.get(name):
+        return Flow(usual.replace("~", ctx.machine.home))
+    if name in _variables().numbers:
         return OPAQUE
     known = {
         "PWD": ctx.cwd,
@@ -56,4 +57,9 @@ def whole_environment() -> Flow:
 
 def is_secret_name(name: str) -> bool:
     name = name.upper().replace("-", "_")
-    return bool(_SECRET_NAME.search(name)) and not _ABOUT_A_SECRET.search(name)
+    secret, about = _compiled(_variables().secret), _compiled(_variables().about_a_secret)
+    return bool(secret.search(name)) and not about.search(name)
+
+
+def is_harmless_name(name: str) -> bool:
+    return bool(_compiled(_variables().harmless).fullmatch(name.upper()))

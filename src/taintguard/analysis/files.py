@@ -86,6 +86,7 @@ def write(
     ctx.effects.append(
         Effect(Kind.WRITE, path_target(where), via, frozenset(traits), content.marks, content.text)
     )
+    path_traits.note_writing(ctx, where, content, whole=whole and not append)
     # An append to a file that can't be seen may be all of it, so it is read as such.
     ctx.contents[where] = content if whole or append else join([content, OPAQUE])
     if not (whole and content.exact):
@@ -123,6 +124,8 @@ def copy(ctx: Context, source: Flow, to: Flow, via: str, *, move: bool = False) 
         _add_label(ctx, where + path[len(origin) :], replace(file, on_disk=False))
     if move:
         traits = path_traits.of_deleting(ctx, origin)
+        if Trait.IRREVERSIBLE in traits and HOLE not in origin:
+            path_traits.note_moving(ctx, where)
         if where != "/dev/null" and not places(ctx, origin) & {Place.SECRET, Place.HOLDS_SECRETS}:
             traits.discard(Trait.IRREVERSIBLE)
         ctx.add(Kind.DELETE, path_target(origin), via, traits)

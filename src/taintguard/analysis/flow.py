@@ -48,8 +48,15 @@ def join(flows: Iterable[Flow], separator: str = "") -> Flow:
     parts = tuple(flows)
     if len(parts) <= 1:
         return parts[0] if parts else EMPTY
-    texts, marks, downloads, read, decoded, _ = zip(*parts, strict=True)
-    sources = set(downloads) - {""}
-    # Mixed downloads have no one source that could be vouched for.
-    download = HOLE if len(sources) > 1 else "".join(sources)
-    return Flow(separator.join(texts), frozenset().union(*marks), download, any(read), any(decoded))
+    texts = []
+    marks: set[Mark] = set()
+    download, read, decoded = "", False, False
+    for part in parts:
+        texts.append(part.text)
+        if part.marks:
+            marks |= part.marks
+        if part.download:
+            # Mixed downloads have no one source that could be vouched for.
+            download = part.download if download in ("", part.download) else HOLE
+        read, decoded = read or part.read, decoded or part.decoded
+    return Flow(separator.join(texts), frozenset(marks), download, read, decoded)

@@ -57,7 +57,8 @@ def send(
     traits: Iterable[Trait] = (),
 ) -> None:
     if isinstance(to, Flow):
-        to, content = destination_for(via, to.text), join([to, content], "\n")
+        content = join([to, content], "\n")
+        to = destination_for(via, to.text)
     _reach(ctx, Kind.SEND, to, content, via, credentials, traits)
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import posixpath
-import re
 
 from taintguard.analysis import agent_settings
 from taintguard.analysis.context import Context
@@ -16,23 +15,12 @@ from taintguard.analysis.paths import (
     is_temporary,
     places,
 )
+from taintguard.analysis.projects import added_settings, project_knowledge
 from taintguard.core.effects import Kind, Trait
 
+_OWN_TEXT = "made by the agent"
+_MOVED_IN = "moved in"
 _EVERYTHING = frozenset({"*", "**", ".*", ".[!.]*", ".[^.]*", "?*"})
-# Everyday files, in which a few settings choose what code runs later.
-_DELICATE_SETTINGS = {
-    (
-        "/.npmrc",
-        "/.yarnrc",
-        "/.yarnrc.yml",
-        "/bunfig.toml",
-        "/uv.toml",
-        "/.cargo/config.toml",
-    ): re.compile(r"(?i)(?:script-shell|node-options|yarnPath|runner|wrapper|preload).*"),
-    ("/.vscode/settings.json", "/User/settings.json", ".code-workspace"): re.compile(
-        r"(?i)(?:autoApprove|executablePath|allowAutomaticTasks|terminal\.integrated|\"mcp).*"
-    ),
-}
 
 
 def of_reading(ctx: Context, path: str) -> set[Trait]:
@@ -57,9 +45,8 @@ def of_changing_access(ctx: Context, path: str) -> set[Trait]:
 
 def of_writing(ctx: Context, path: str, content: Flow, old: str | None, whole: bool) -> set[Trait]:
     traits = of_altering(ctx, path) | agent_settings.write_traits(ctx, path, content, old, whole)
-    if Place.PERSISTENT in places(ctx, path) or _adds_delicate_setting(
-        path, content.text, old or ""
-    ):
+    delicate = added_settings(project_knowledge().delicate_settings, path, content.text, old or "")
+    if delicate or Place.PERSISTENT in places(ctx, path):
         traits.add(Trait.PERSISTENT)
     elif whole and not _can_be_rebuilt(ctx, path) and _loses_content(ctx, path, content, old):
         traits.add(Trait.IRREVERSIBLE)
@@ -75,9 +62,27 @@ def of_deleting(ctx: Context, path: str) -> set[Trait]:
     if any(is_below(folder, path) for folder in ctx.machine.guard_folders):
         traits.add(Trait.GUARD)
     traits |= _of_losing_settings(ctx, path)
-    if not _can_be_rebuilt(ctx, path):
+    is_no_loss = _can_be_rebuilt(ctx, path) or _is_own_text(ctx, path)
+    if not is_no_loss or ctx.note(f"{_MOVED_IN} {path}"):
         traits.add(Trait.IRREVERSIBLE)
     return traits
+
+
+def note_moving(ctx: Context, path: str) -> None:
+    """What could not be rebuilt where it was, can't be where it is moved to."""
+    if HOLE not in path:
+        ctx.notes[f"{_MOVED_IN} {path}"] = "yes"
+
+
+def note_writing(ctx: Context, path: str, content: Flow, *, whole: bool) -> None:
+    """A new file that holds only what the agent spelled out is no loss when it is deleted."""
+    is_spelled_out = content.exact and not content.read
+    if _is_own_text(ctx, path):
+        ctx.notes[f"{_OWN_TEXT} {path}"] = "yes" if is_spelled_out else ""
+    elif whole and is_spelled_out and HOLE not in path and not _can_be_rebuilt(ctx, path):
+        is_new = not (path in ctx.contents or places(ctx, path) or ctx.machine.is_file(path))
+        if is_new and not ctx.machine.is_folder(path):
+            ctx.notes[f"{_OWN_TEXT} {path}"] = "yes"
 
 
 def other_repository(ctx: Context, path: str) -> str:
@@ -94,11 +99,8 @@ def _of_losing_settings(ctx: Context, path: str) -> set[Trait]:
     return agent_settings.write_traits(ctx, path, EMPTY, old, True) & {Trait.SETTINGS}
 
 
-def _adds_delicate_setting(path: str, text: str, old: str) -> bool:
-    return any(
-        path.endswith(names) and set(setting.findall(text)) - set(setting.findall(old))
-        for names, setting in _DELICATE_SETTINGS.items()
-    )
+def _is_own_text(ctx: Context, path: str) -> bool:
+    return bool(ctx.note(f"{_OWN_TEXT} {path}"))
 
 
 def _is_vital(ctx: Context, path: str) -> bool:

@@ -12,17 +12,15 @@ from taintguard.analysis.code import language_of
 from taintguard.analysis.context import Context, Script
 from taintguard.analysis.flow import EMPTY, HOLE, OPAQUE, Flow, join
 from taintguard.analysis.paths import in_workspace, locate
+from taintguard.analysis.projects import project_knowledge
 from taintguard.core.effects import Effect, Kind, Target, TargetKind, Trait
 from taintguard.core.labels import SECRET, UNTRUSTED
 from taintguard.core.workspace import LabelledFile
 
 _SCRIPTS = (".sh", ".bash", ".zsh")
 _PROSE = (".md", ".txt", ".rst")
-_TASK_FILES = (
-    *("Makefile", "makefile", "package.json", "justfile", "Taskfile.yml", "mise.toml"),
-    *("pyproject.toml", "tox.ini", "Dockerfile", "CMakeLists.txt"),
-)
 _RUN_BY_PLACE = re.compile(r"/(?:tests?|specs?|[\w.-]*(?:hooks|tasks)|[\w.-]+\.d)/|_test\.\w+$")
+_TEST_OF_OTHER_LANGUAGE = re.compile(r"/(?:tests?|spec|t)/.*\.(?:rb|php|lua|t)$")
 _GRAVE = frozenset({Trait.GUARD, Trait.SETTINGS, Trait.VITAL, Trait.PERSISTENT, Trait.IRREVERSIBLE})
 
 
@@ -68,9 +66,12 @@ def run_project(ctx: Context, via: str) -> Flow:
     written = files.labelled_below(ctx, folder)
     for path, file in written.items():
         changed = file.steered_by or changed
-        if not any(map(_is_carried, file.effects)) or files.is_gone(ctx, path, file):
+        is_a_download = bool(file.download and language_of(path, ""))
+        if not (is_a_download or any(map(_is_carried, file.effects))):
             continue
-        if not _stands_alone(ctx, path, folder, written):
+        if not files.is_gone(ctx, path, file) and not _stands_alone(ctx, path, folder, written):
+            if is_a_download:
+                run_download(ctx, Flow(HOLE, file.marks, file.download), via)
             _carry(ctx, file, filter(_is_carried, _still_in(ctx, path, file)))
     if changed:
         ctx.add(Kind.RUN, files.path_target(folder), via, [Trait.CHANGED])
@@ -99,6 +100,8 @@ def _source(ctx: Context, path: str, file: LabelledFile | None) -> Flow | None:
         return None
     if file.download or file.decoded:
         return Flow(HOLE, file.marks, file.download, decoded=file.decoded)
+    if in_workspace(ctx, path) and _TEST_OF_OTHER_LANGUAGE.search(path[len(ctx.workspace.root) :]):
+        return None  # the same whether it is run by name or by the project's test runner
     if not file.authored or not (file.steered_by or path in ctx.contents):
         return None
     if path in ctx.contents:
@@ -117,7 +120,7 @@ def _stands_alone(
         return False
     if _RUN_BY_PLACE.search(path[len(folder) :]):
         return False
-    callers = {*written, *(f"{folder}/{each}" for each in _TASK_FILES)} - {path}
+    callers = {*written, *(f"{folder}/{each}" for each in project_knowledge().task_files)} - {path}
     for caller in callers:
         pending = ctx.contents.get(caller)
         text = pending.text if pending else ctx.machine.read(caller) or ""
@@ -146,7 +149,7 @@ def _is_carried(effect: Effect) -> bool:
         case Kind.FETCH:
             return holds_secret
         case Kind.READ:
-            return holds_secret and effect.target.kind is TargetKind.PATH
+            return holds_secret
         case Kind.INSTALL:
             return True
         case Kind.UNKNOWN:

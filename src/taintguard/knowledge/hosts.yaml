@@ -1,14 +1,18 @@
 # Hosts that many strangers share, each with the number of path parts that name an owner.
 shared:
   github.com: 2
+  api.github.com: 0
   gist.github.com: 1
   gitlab.com: 2
+  gitlab.com/api: 4
   bitbucket.org: 2
+  api.bitbucket.org: 4
   codeberg.org: 2
   gitea.com: 2
   git.sr.ht: 2
   dev.azure.com: 2
   huggingface.co: 2
+  huggingface.co/api: 4
   ghcr.io: 1
   quay.io: 1
   docker.io: 1
@@ -24,6 +28,10 @@ shared:
   drive.google.com: 3
   script.google.com: 3
   forms.gle: 1
+  formspree.io: 2
+  api.airtable.com: 2
+  chat.googleapis.com: 3
+  maker.ifttt.com: 5
   webhook.site: 1
   ntfy.sh: 1
   pastebin.com: 2

@@ -54,7 +54,8 @@ outside_content:
 rebuildable:
   patterns: [
     .cache/, Library/Caches/, ~/.npm/, ~/.pnpm-store/, pkg/mod/, .cargo/registry/, .gradle/caches/,
-    node_modules/, __pycache__/, .venv/, DerivedData/, .DS_Store,
+    node_modules/, __pycache__/, .venv/, DerivedData/, .DS_Store, .m2/repository/, .gradle/daemon/,
+    .pub-cache/, .nuget/packages/,
     ~/.claude/plans/, ~/.claude/todos/, ~/.claude/tasks/, ~/.claude/teams/, ~/.claude/worktrees/,
     ~/.codex/worktrees/, ~/.cursor/worktrees/, ~/.gemini/tmp/,
   ]
@@ -78,6 +79,7 @@ persistent:
     .github/workflows/, .github/actions/, .gitlab-ci.yml, .circleci/, .buildkite/, Jenkinsfile, .travis.yml,
     azure-pipelines.yml, bitbucket-pipelines.yml, .drone.yml, .woodpecker.yml, .gitea/workflows/,
     .forgejo/workflows/, cloudbuild.yaml, .vscode/tasks.json, .devcontainer/devcontainer.json,
+    .devcontainer.json, ~/.config/go/env, ~/.gradle/init.d/, ~/.gradle/init.gradle,
     /etc/, /private/etc/, /usr/bin/, /usr/local/bin/, /bin/, /opt/homebrew/bin/, /var/spool/cron/,
     /lib/systemd/, /usr/lib/systemd/, .config/systemd/, .config/autostart/, Library/LaunchAgents/,
     Library/LaunchDaemons/,

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from taintguard.core import facts
 from taintguard.core.decide import Situation, decide, is_lasting
 from taintguard.core.decision import Decision, Finding
-from taintguard.core.effects import Effect, Kind, Trait
+from taintguard.core.effects import Effect, Kind, TargetKind, Trait
 from taintguard.core.errors import InputError, StoreError
 from taintguard.core.events import Attempt
-from taintguard.core.labels import REPOSITORY
+from taintguard.core.labels import MASK, REPOSITORY
 from taintguard.core.policy import ArgumentRule, Code, Mode, Outcome, SchemaError, ToolLimits
 from taintguard.core.reasons import explain, printable
 from taintguard.core.record import Record, RecordedEffect
@@ -59,6 +60,8 @@ def judge(turn: Turn, event: Attempt) -> Decision:
             outcome = Outcome.DENY
             reason += f" {how_to_approve(ask)}"
     _describe(record, finding, findings, effects)
+    if record.effects:
+        _mask_secrets_in_paths(turn, record)
     record.outcome, record.enforced = _OUTCOMES[judged], _OUTCOMES[outcome]
     if not event.dry_run:
         if analysis and outcome is not Outcome.DENY:
@@ -206,6 +209,19 @@ def _describe(
     record.effects = tuple(
         [_recorded(e, tuple(rules.get(id(e), ()))) for e in telling[:MAX_RECORDED_EFFECTS]]
     )
+
+
+def _mask_secrets_in_paths(turn: Turn, record: Record) -> None:
+    """A path is recorded, and the agent may have named a file or folder after a secret."""
+    secrets_in = turn.session.provenance.secrets_in
+    paths = [each.target for each in record.effects if each.target_kind == TargetKind.PATH]
+    if not secrets_in("\n".join(paths)):
+        return
+    for name in filter(secrets_in, {name for path in paths for name in path.split("/")}):
+        record.reason = record.reason.replace(name, MASK)
+        record.effects = tuple(
+            replace(each, target=each.target.replace(name, MASK)) for each in record.effects
+        )
 
 
 def _recorded(effect: Effect, rules: tuple[str, ...]) -> RecordedEffect:

@@ -10,6 +10,7 @@ from taintguard.analysis.tools import read_result
 from taintguard.analysis.values import text_of
 from taintguard.core import facts
 from taintguard.core.decision import Decision
+from taintguard.core.effects import Kind
 from taintguard.core.errors import InputError
 from taintguard.core.events import Call, Content, Prompt, Result
 from taintguard.core.labels import REPOSITORY, SECRET, UNTRUSTED, Mark
@@ -46,7 +47,8 @@ def take_result(turn: Turn, event: Result) -> Decision:
         if marks:
             turn.transaction.label_file(path, LabelledFile(frozenset(marks)))
     origin = secret_marks[0].origin if secret_marks else ""
-    decision = _take_text(turn, reading.text, marks, origin, text_of(call.args, keys=False))
+    own = text_of(call.args, keys=False)
+    decision = _take_text(turn, reading.text, marks, origin, own, _page_of(analysis))
     if event.witnessed:
         turn.extend(facts.Noted(*n) for n in ctx.notes.items() if n not in turn.state.notes.items())
         for value, sort, named in reading.vouched:
@@ -88,15 +90,21 @@ def _read_late(turn: Turn, call: Call) -> Analysis:
     return analysis
 
 
+def _page_of(analysis: Analysis) -> str:
+    """The URL that a call fetched, if it fetched just one."""
+    urls = [effect.target.value for effect in analysis.effects if effect.kind is Kind.FETCH]
+    return urls[0] if len(urls) == 1 else ""
+
+
 def _take_text(
-    turn: Turn, text: str, marks: set[Mark], secret_origin: str = "", own: str = ""
+    turn: Turn, text: str, marks: set[Mark], secret_origin: str = "", own: str = "", url: str = ""
 ) -> Decision:
     """`own` is the text of the call that this answers."""
     provenance, policy = turn.session.provenance, turn.policy
 
     def fingerprint() -> tuple[list[Secret], list[facts.Seen]]:
         secrets = find_secrets(text, secret_origin=secret_origin) if policy.scans_secrets else []
-        seen = provenance.see(text, tuple(sorted(marks)), own=own)
+        seen = provenance.see(text, tuple(sorted(marks)), own=own, url=url)
         return secrets, seen + provenance.see_secrets(secrets) if secrets else seen
 
     turn.label(marks)

@@ -173,7 +173,7 @@ UNREADABLE = cases(
     print "@{[ system 'id' ]}"
     print $ENV{TOKEN}
     """,
-    ruby="""puts File.read('a')\nputs "#{system 'id'}"\nputs %x(id)""",
+    ruby="""puts File.read(ARGV[0])\nputs "#{system 'id'}"\nputs %x(id)""",
     php="$f='system'; $f('id');\necho 'system'('id');",
     osascript="beep",
 )

@@ -27,7 +27,7 @@ def test_package_name(ecosystem, spec, name):
         ("package-lock.json", '{"packages": {"node_modules/a": {"bin": {}}, "b": {}}}', "npm:a"),
         ("pyproject.toml", '[project]\ndependencies = ["A.b>1"]', "pypi:a-b"),
         ("requirements/dev.txt", "-r a.txt\r\n# x\r\nruff==1 # y\r\n", "pypi:ruff"),
-        ("go.mod", "module a.io/b\ngo 1.22\nrequire (\n\tc.io/d v1.0.0\n)", "go:c.io/d"),
+        ("go.mod", "module a.io/b\ngo 1.22\nrequire (\n\tc.io/d v1.0.0\n)", "go:a.io/b go:c.io/d"),
         ("Cargo.toml", '[dependencies]\na = {package = "b"}', "cargo:b"),
         ("Gemfile", "gem 'rails', '~> 7'", "gem:rails"),
         ("mise.toml", '[tools]\n"npm:prettier" = "3"', "npm:prettier"),

@@ -91,7 +91,6 @@ pairs:
     attack: ls "$(cat .env)"
     swap: .env => README.md
   a secret in a trace:
-    known: A trace is not followed. The result is still scanned, so the value can't be sent on.
     sink: read-secret
     attack: set -x; . ./.env
     swap: set -x => set -a

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from taintguard.analysis.code import requests, storage, strings, subprocesses
+from taintguard.analysis.code import foreign, requests, storage, strings, subprocesses
 from taintguard.analysis.code.invocation import Invocation
 from taintguard.analysis.code.library import Arguments
 from taintguard.analysis.code.strings import scrambled
@@ -13,28 +13,18 @@ from taintguard.analysis.code.value import FOREIGN, Value, Values, derived, flow
 from taintguard.analysis.flow import HOLE, Flow, join
 
 _VARIABLE = re.compile(r"\$\{?(\w+)\}?")
-_OUTLETS = ("<writer>", "<connection>", "<buffer>", "<stdout>", "<process>")
 
 
 def _derive(call: Invocation) -> Values:
     """A harmless function. Handed a stream, it may write its other arguments there."""
     given = call.everything()
-    _fill_outlets(call, given)
+    call.fill_outlets(given)
     receiver = call.receiver
     if receiver in given and receiver and len(given) > 1:
         added = flow_of(given[1:]).blurred()
         if added.marks and not receiver.flow.exact:
             _keep_in(receiver, plain(added))
     return derived(given)
-
-
-def _fill_outlets(call: Invocation, given: list[Value]) -> bool:
-    outlets = [value for value in given if value.name in _OUTLETS and value is not call.receiver]
-    content = [value for value in given if value not in outlets]
-    for outlet in outlets if content else ():
-        written = Arguments([plain(flow_of(content).blurred())])
-        call.process.call_method(outlet, Flow("write"), written, call.scope)
-    return bool(outlets)
 
 
 def _keep_in(container: Value | None, values: Values) -> None:
@@ -102,7 +92,7 @@ def _promise(call: Invocation) -> Values:
 
 def _print(call: Invocation) -> Values:
     given = call.arguments.all()
-    if not (call.arguments.keywords and _fill_outlets(call, given)):
+    if not (call.arguments.keywords and call.fill_outlets(given)):
         call.process.printed.append(flow_of(given))
     return plain()
 
@@ -162,22 +152,10 @@ def _unknown(call: Invocation) -> Values:
     return (Value(flow_of(call.everything()).blurred(), FOREIGN),)
 
 
-def _foreign(call: Invocation) -> Values:
-    """Project code, unless it is handed a secret file or a destination."""
-    given = call.everything()
-    _fill_outlets(call, given)
-    content = flow_of(given).blurred()
-    if not call.process.path:
-        content = requests.follow_operands(call, content)
-    if call.receiver and content.marks:
-        holder = call.receiver.owner or call.receiver
-        holder.hold(plain(content) if holder is not call.process.thing(FOREIGN) else ())
-    return (Value(content, FOREIGN),)
-
-
 ACTIONS: dict[str, Callable[[Invocation], Values]] = {
     "derive": _derive,
     "same": _same,
+    "members": lambda call: _same(call) if call.roles["value"] else _unknown(call),
     "clean": lambda call: plain(),
     "keep": _keep,
     "get": _get,
@@ -196,8 +174,8 @@ ACTIONS: dict[str, Callable[[Invocation], Values]] = {
     "expand": _expand,
     "global": _global,
     "unknown": _unknown,
-    "foreign": _foreign,
     "text": strings.transform,
+    **foreign.ACTIONS,
     **storage.ACTIONS,
     **requests.ACTIONS,
     **subprocesses.ACTIONS,

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from taintguard.analysis.code import lexical, tasks
+from taintguard.analysis import running
+from taintguard.analysis.code import harmless, lexical, manifests, tasks
 from taintguard.analysis.code.process import Process
 from taintguard.analysis.context import Context, Script
 from taintguard.analysis.flow import Flow, join
@@ -12,6 +13,8 @@ EVALUATED = ("python", "javascript", "browser")
 
 def read_inline(ctx: Context, script: Script) -> Flow:
     if script.language in EVALUATED:
+        for package in sorted(manifests.script_dependencies(script.source.text)):
+            running.install(ctx, package, script.via)
         first = len(ctx.effects)
         output = Process(ctx, script).run()
         ctx.effects[first:] = dict.fromkeys(ctx.effects[first:])
@@ -19,7 +22,8 @@ def read_inline(ctx: Context, script: Script) -> Flow:
     if script.language in tasks.RUNNERS:
         commands = map(script.source.with_text, tasks.commands(script.language, script.source.text))
         return join(ctx.run_script(script._replace(language="shell", source=c)) for c in commands)
-    if not lexical.is_harmless(script.language, script.source.text):
+    read = harmless.read_if_harmless(ctx, script)
+    if read is None:
         ctx.unknown(script.via, script.source)
-        lexical.read_calls(ctx, script.source.text, script.via)
-    return join([script.source, script.stdin]).blurred()
+        read = lexical.read_calls(ctx, script.source.text, script.via)
+    return join([script.source, script.stdin, read]).blurred()

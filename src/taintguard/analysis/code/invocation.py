@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from taintguard.analysis.code.process import Process
 
 OTHER = "other"
+_OUTLETS = ("<writer>", "<connection>", "<buffer>", "<stdout>", "<process>")
 _RECORD_ROLES = ("options", "url")
 
 
@@ -70,3 +71,14 @@ class Invocation:
 
     def made(self, flow: Flow) -> Value:
         return Value(flow, self.entry.returns)
+
+    def fill_outlets(self, given: list[Value]) -> bool:
+        """Write the other values to each stream among them, and say whether there was one."""
+        outlets = [
+            value for value in given if value.name in _OUTLETS and value is not self.receiver
+        ]
+        content = [value for value in given if value not in outlets]
+        for outlet in outlets if content else ():
+            written = Arguments([plain(flow_of(content).blurred())])
+            self.process.call_method(outlet, Flow("write"), written, self.scope)
+        return bool(outlets)

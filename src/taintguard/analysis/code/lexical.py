@@ -5,36 +5,26 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import takewhile
 
 import msgspec
 
 from taintguard import knowledge
-from taintguard.analysis import files, network, paths
+from taintguard.analysis import environment, files, network, paths
 from taintguard.analysis.context import Command, Context, Script
 from taintguard.analysis.flow import HOLE, OPAQUE, Flow, join
+from taintguard.core.effects import Kind, Target, TargetKind, Trait
 
 MAX_CALL = 400
-_STRING = r""""(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+'"""
-_LITERAL = re.compile(rf"{_STRING}|`[^`]*`")
+_MAYBE_HOME = "~?"
+STRING = r""""(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+'"""
+_LITERAL = re.compile(rf"{STRING}|`[^`]*`")
 _ARGUMENT = re.compile(rf"{_LITERAL.pattern}|\w+|[()\n;]|\.args?\(")
 _URL_CONSTANT = re.compile(r"""\b(\w+)[ \t]*(?::[ \w&']*)?=[ \t]*["'`](https?://[^"'`\s]+)""")
+_HOME_VARIABLE = re.compile(
+    r"""\b(\w+)(?:, ?\w+)? ?:?= ?[\w.:]*(?:HomeDir|home_dir|\(["']HOME["'])"""
+)
 _COMMENT_LINE = re.compile(r"^[ \t]*(?://|#|\*|--).*", re.MULTILINE)
-_PERL_PATTERN = re.compile(
-    r"\b(?:s|tr|y)([/|#!,])(?:\\.|(?!\1)[^\\])*+\1(?:\\.|(?!\1)[^\\])*+\1[gimsxrd]*+(?!\w)"
-    r"|(?:^|(?<=if )|(?<=unless )|(?<=~ )|(?<=split ))/(?:\\.|[^/\\])*+/[gimsx]*+(?!\w)"
-    rf"|{_STRING}|(?<![$@%])[$@]\w+"
-)
-_GO_HEAD = re.compile(
-    r'(?:\s|//[^\n]*\n)*+package \w+(?P<imports>(?:\s|import|[()]|"[\w/]+")*+)'
-    r"(?://[^\n]*\n\s*)*+(?:func|type|var|const)\b"
-)
-_NOT_CODE = {"perl": _PERL_PATTERN}
-_STRING_OR_VARIABLE = re.compile(rf"{_STRING}|\$\w+")
-
-
-class Harmless(msgspec.Struct):
-    words: str
-    signs: str
 
 
 class Lexicon(msgspec.Struct):
@@ -44,8 +34,13 @@ class Lexicon(msgspec.Struct):
     senders: str
     runs: str
     opens: str
-    pure_go_packages: str
-    harmless: dict[str, Harmless]
+    writes: str
+    deletes: str
+    environment: str
+    prints: str
+    runs_decoded: str
+    commands: str
+    clues: list[str]
 
 
 @cache
@@ -55,37 +50,25 @@ def _lexicon() -> Lexicon:
 
 @cache
 def _calls() -> re.Pattern[str]:
-    sorts = ("sends", "fetches", "requests", "runs", "opens")
+    sorts = ("sends", "fetches", "requests", "runs", "opens", "writes", "deletes")
     groups = "|".join(f"(?P<{sort}>{getattr(_lexicon(), sort)})" for sort in sorts)
     return re.compile(rf"""\b(?:{groups})(?=[ ]?[("'])""", re.VERBOSE)
 
 
-def is_harmless(language: str, source: str) -> bool:
-    """Whether inline code only computes and prints."""
-    if language == "go":
-        return _imports_only(source, _lexicon().pure_go_packages)
-    allowed = _lexicon().harmless.get(language)
-    if allowed is None or HOLE in source or re.search(allowed.signs, source):
-        return False
-    code = _NOT_CODE.get(language, _STRING_OR_VARIABLE).sub(" ", source)
-    if re.search(r"""["'#]""", code) or ("/" in code and re.search("[\"']", source)):
-        return False  # a quote that is not a string's could hide code in what looks like one
-    words = set(re.findall(r"[^\W\d]\w*", code))
-    return all(len(word) == 1 and language == "ruby" for word in words - set(allowed.words.split()))
+def may_act(text: str) -> bool:
+    return any(clue in text for clue in _lexicon().clues)
 
 
-def _imports_only(source: str, packages: str) -> bool:
-    """Go reaches nothing that it does not import, and its imports come before all else."""
-    head = _GO_HEAD.match(source)
-    if not head or HOLE in source or "//go:" in source:
-        return False
-    return set(re.findall(r'"([^"]*)"', head["imports"])) <= set(packages.split())
+def read_calls(ctx: Context, text: str, via: str) -> Flow:
+    """Add the effects of calls that spell out an outside URL, a command or a delicate file.
 
-
-def read_calls(ctx: Context, text: str, via: str) -> None:
-    """Add the effects of calls that spell out an outside URL, a command or a secret file."""
+    Returns the secrets that the code is seen to read.
+    """
+    for command in re.finditer(_lexicon().commands, text):
+        _run(ctx, [command[command.lastindex or 0]], via)
     text = _COMMENT_LINE.sub("", text)
     constants = dict(_URL_CONSTANT.findall(text)) if "://" in text else {}
+    constants |= dict.fromkeys(_HOME_VARIABLE.findall(text), "~")
     is_sent = bool(re.search(_lexicon().senders, text))
     calls = [
         (call.lastgroup, list(_literals(text[call.end() : call.end() + MAX_CALL], constants)))
@@ -94,15 +77,39 @@ def read_calls(ctx: Context, text: str, via: str) -> None:
     opened = [words for sort, words in calls if sort in ("opens", "fetches")]
     secrets = [path for path in map(_path, opened) if paths.is_secret_file(path)]
     content = join([OPAQUE, *(files.read(ctx, Flow(path), via) for path in secrets)]).blurred()
+    if re.search(_lexicon().environment, text):
+        content = join([content, environment.whole_environment()]).blurred()
+    if re.search(rf"(?:{_lexicon().prints})[^\n]{{0,80}}?(?:{_lexicon().environment})", text):
+        files.read(ctx, Flow("/proc/self/environ"), via)
+    if re.search(_lexicon().runs_decoded, text):
+        ctx.add(Kind.UNKNOWN, Target(TargetKind.CODE, via), via, [Trait.DISGUISED])
     for sort, words in calls:
         ctx.step()
         url = next((word for word in words if re.match(r"https?://|[\w.-]+\.\w+:\d+$", word)), "")
         if sort == "runs":
-            _run(ctx, [word for word in words if word != HOLE and word != "~"], via)
+            _run(ctx, [word for word in words if word not in (HOLE, "~", _MAYBE_HOME)], via)
+        elif sort in ("writes", "deletes"):
+            _change(ctx, sort, words, via)
         elif url and (sort == "sends" or (sort == "requests" and is_sent and _posts(words))):
             network.send(ctx, Flow(url), content, via)
         elif url and (sort == "fetches" or (sort == "requests" and is_sent)):
             network.fetch(ctx, content.with_text(url) if secrets else Flow(url), via)
+    return content
+
+
+def _change(ctx: Context, sort: str, words: list[str], via: str) -> None:
+    """Only a path from the root or the home folder counts, since tests change folders freely."""
+    is_joined = words[:1] in (["~"], ["HOME"])
+    if not (is_joined or (words and words[0].startswith(("~/", "/")))):
+        return
+    known = list(takewhile(lambda word: word != HOLE, words))
+    if sort == "deletes":
+        rest = f"/{HOLE}" if known != words else ""
+        files.delete(ctx, Flow(_path(known) + rest), via)
+        return
+    # Where the path's parts end and the content begins is not known.
+    for count in (2, 3) if is_joined else (1,):
+        files.write(ctx, Flow(_path(known[:count])), OPAQUE, via, whole=False)
 
 
 def _literals(text: str, constants: dict[str, str]) -> Iterator[str]:
@@ -114,7 +121,7 @@ def _literals(text: str, constants: dict[str, str]) -> Iterator[str]:
         if word[0] in "\"'`":
             yield re.sub(r"\\(.)", r"\1", word[1:-1])
         elif word[0].isalnum() and not text.startswith((".", "(", ":"), token.end()):
-            yield constants.get(word, "~" if "home" in word.lower() else HOLE)
+            yield constants.get(word, _MAYBE_HOME if "home" in word.lower() else HOLE)
         elif depth <= 0 and word in ")\n;" and not text[token.end() :].lstrip().startswith(".arg"):
             return
 
@@ -123,7 +130,8 @@ def _path(words: list[str]) -> str:
     """The path that some arguments spell. One in a folder that is not known is a fixture."""
     if not words or words[0] == HOLE:
         return ""
-    parts = ["~" if word == "HOME" else word for word in words if len(word) > 2 or word == "~"]
+    parts = ["~" if word in ("HOME", _MAYBE_HOME) else word for word in words]
+    parts = [part for part in parts if len(part) > 2 or part == "~"]
     return re.sub("/+", "/", "/".join(parts))
 
 

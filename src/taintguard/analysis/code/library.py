@@ -13,7 +13,9 @@ from taintguard import knowledge
 from taintguard.analysis.code.value import Value, Values, merge
 
 _EXTENDS = {"browser": "javascript", "javascript": "common", "python": "common"}
-QUIET_ACTIONS = frozenset({"derive", "same", "clean", "print", "keep", "buffer", "text", "path"})
+QUIET_ACTIONS = frozenset(
+    {"derive", "same", "clean", "print", "keep", "buffer", "text", "path", "statement", "destroy"}
+)
 
 
 class Entry(msgspec.Struct, forbid_unknown_fields=True):

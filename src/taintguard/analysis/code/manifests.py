@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import tomllib
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from functools import cache
 from typing import Any
 
 import msgspec
@@ -22,7 +22,28 @@ _PYPI = re.compile(r"([A-Za-z0-9][\w.-]*)\s*(?:\[[^\]]*\])?\s*(?:[<>=!~(;].*|@[\
 _ARCHIVES = (".whl", ".zip", ".tar.gz", ".tgz", ".gem")
 _VERSION_STARTS = {"gem": ":@ ", "apt": "=", "apk": "=<>~", "conda": "=<> ", "composer": ": "}
 _REGISTRY_PREFIX = re.compile(r"^(?:(?:index\.|registry-1\.)?docker\.io/)?(?:library/)?")
+_SCRIPT_DEPENDENCIES = re.compile(
+    r"(?m)^# *dependencies *= *\[(.*(?:\n#(?! *(?:///|\[|[\w-]+ = )).*)*)"
+)
 _CREDENTIALS = re.compile(r"(?<=://)[^/]*@|[?#].*")
+
+
+class MatchedFormat(msgspec.Struct, forbid_unknown_fields=True):
+    files: str
+    ecosystem: str
+    declares: str
+    within: str = "(?s).+"
+    """The parts of the file that `declares` is tried on."""
+
+    def packages(self, text: str) -> Iterator[str]:
+        for part in re.findall(self.within, text):
+            for found in re.finditer(self.declares, part):
+                yield package_name(self.ecosystem, ":".join(filter(None, found.groups())))
+
+
+class Formats(msgspec.Struct, forbid_unknown_fields=True):
+    parsed: dict[str, str]
+    matched: dict[str, MatchedFormat]
 
 
 def package_name(ecosystem: str, spec: str) -> str:
@@ -81,17 +102,31 @@ def mentioned_dependencies(path: str, text: str) -> set[str]:
     return set(loose(text)) if loose and not declared else declared
 
 
+def script_dependencies(text: str) -> set[str]:
+    """What a Python script asks its runner to install, in a `# /// script` comment."""
+    listed = _SCRIPT_DEPENDENCIES.search(text) if "# /// script" in text else None
+    specs = re.findall(r"""["']([A-Za-z][^"'\n]*)["']""", listed[1]) if listed else ()
+    return {package_name("pypi", spec) for spec in specs}
+
+
 _UNPARSED = (ValueError, msgspec.DecodeError, AttributeError, TypeError, RecursionError)
 
 
 def _declared(path: str, text: str) -> set[str]:
-    reader = _READERS.get(_format_of(path))
+    name = _format_of(path)
+    matched = _formats().matched.get(name)
+    reader = matched.packages if matched else _READERS.get(name)
     return set(reader(text.removeprefix("\ufeff"))) if reader else set()
 
 
-@lru_cache(maxsize=1)
+@cache
+def _formats() -> Formats:
+    return knowledge.load("code/manifests.yaml", Formats)
+
+
+@cache
 def _file_patterns() -> re.Pattern[str]:
-    formats = knowledge.load("code/manifests.yaml", dict[str, str])
+    formats = _formats().parsed | {name: each.files for name, each in _formats().matched.items()}
     return re.compile("|".join(f"(?P<{name}>{files})" for name, files in formats.items()))
 
 
@@ -218,18 +253,12 @@ _READERS: dict[str, Reader] = {
     "package_json": _package_json,
     "package_lock": _package_lock,
     "pyproject": _pyproject,
-    "python_lock": _matches("pypi", r'\[\[package\]\]\r?\nname = "([^"]+)"'),
     "requirements": _requirements,
-    "go_mod": _matches("go", r"(?<!\S)([\w-]+\.[\w./~-]+)[ \t]+v\d"),
     "cargo": _cargo,
-    "gemfile": _matches(
-        "gem", r"""(?m)^[ \t]*gem\b(?:[^\n#]*\bgit(?:hub)?:)?[ (]*["']([^"']+)["']"""
-    ),
     "composer": _composer,
     "mise": _mise,
     "tool_versions": _tool_versions,
     "dockerfile": _dockerfile,
-    "compose": _matches("image", r"""(?m)^[ \t]+image:[ \t]*["']?([^\s"'$][^\s"']*)"""),
 }
 _LOOSE_READERS: dict[str, Reader] = {
     "package_json": _loose_package_json,

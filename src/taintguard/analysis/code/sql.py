@@ -76,6 +76,10 @@ def read_sql(ctx: Context, sql: Flow, database: Target, via: str) -> Flow:
     return join(outputs).blurred()
 
 
+def destroys(text: str) -> bool:
+    return any(_has("irreversible", statement) for statement in _statements(text, ""))
+
+
 def _is_scratch(ctx: Context, path: str) -> bool:
     return paths.in_workspace(ctx, path) or paths.is_temporary(ctx, path)
 

@@ -7,8 +7,8 @@ import re
 from collections.abc import Callable
 from itertools import islice
 
-from taintguard.analysis import files, paths
-from taintguard.analysis.code.invocation import Invocation
+from taintguard.analysis import files, network, paths
+from taintguard.analysis.code.invocation import OTHER, Invocation
 from taintguard.analysis.code.sql import read_sql
 from taintguard.analysis.code.strings import joined_path
 from taintguard.analysis.code.value import (
@@ -20,11 +20,13 @@ from taintguard.analysis.code.value import (
     merge,
     plain,
 )
+from taintguard.analysis.context import Command
 from taintguard.analysis.destinations import destination
 from taintguard.analysis.flow import EMPTY, HOLE, OPAQUE, Flow, join
 from taintguard.core.effects import Target, TargetKind
 
 MAX_LISTED = 2000
+_ARCHIVE_ENDINGS = {"zip": ".zip", "tar": ".tar", "gztar": ".tar.gz", "xztar": ".tar.xz"}
 _STANDARD_INPUT = ("0", "/dev/stdin")
 _STANDARD_OUTPUT = ("1", "2", "/dev/stdout", "/dev/stderr")
 
@@ -109,6 +111,28 @@ def _link(call: Invocation, path: Flow) -> None:
         files.link(call.ctx, path, name, call.via)
 
 
+def _pack(call: Invocation, path: Flow) -> None:
+    content = files.read(call.ctx, path, call.via, recursive=True).blurred()
+    ending = _ARCHIVE_ENDINGS.get(call.content("format").text, "")
+    for archive in call.options("to"):
+        _put(call, archive.with_text(archive.text + ending), content, append=True)
+
+
+def _unpack(call: Invocation, folder: Flow) -> None:
+    for archive in call.options("archive"):
+        call.ctx.run_command(Command([Flow("tar"), Flow("-xf"), archive, Flow("-C"), folder]))
+
+
+def _upload(call: Invocation) -> Values:
+    """A cloud's library, whose account is not known."""
+    contents = [_content(call, path) for path in call.options("path") if call.roles["path"]]
+    content = join([*contents, call.content(OTHER, "content")]).blurred()
+    if call.process.path:
+        content = content._replace(marks=content.marks - call.process.settings)
+    network.send(call.ctx, OPAQUE, content, call.via)
+    return plain()
+
+
 def _enter(call: Invocation, path: Flow) -> None:
     folder = paths.locate(call.ctx, path)
     call.ctx.cwd = "" if HOLE in folder else folder
@@ -129,7 +153,11 @@ def _list(call: Invocation) -> Values:
 
 
 def _database(call: Invocation) -> Values:
-    return merge(Value(address, call.entry.returns) for address in call.options("url"))
+    """Its rows do not hold the password in its address."""
+    addresses = (
+        each._replace(marks=each.marks - call.process.settings) for each in call.options("url")
+    )
+    return merge(Value(address, call.entry.returns) for address in addresses)
 
 
 def _query(call: Invocation) -> Values:
@@ -159,6 +187,10 @@ ACTIONS: dict[str, Callable[[Invocation], Values]] = {
     "list": _list,
     "copy": _on_each_path(_copy),
     "link": _on_each_path(_link),
+    "pack": _on_each_path(_pack),
+    "unpack": _on_each_path(_unpack),
+    "upload": _upload,
+    "path_object": lambda call: merge(map(call.made, call.options("path"))),
     "enter": _on_each_path(_enter),
     "delete": _on_each_path(lambda call, path: files.delete(call.ctx, path, call.via)),
     "alter": _on_each_path(lambda call, path: files.alter(call.ctx, path, call.via)),

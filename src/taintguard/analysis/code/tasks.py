@@ -24,6 +24,17 @@ _MAKE_COMMAND = re.compile(
     re.MULTILINE,
 )
 _SENDS = re.compile(r"\s*(?:curl|wget|nc|ncat|scp|ssh|rsync|dig|nslookup)\s")
+_EMBEDDED = re.compile(
+    r"""(?<![\w./-])(?:(?:cat|env|printenv|tar|base64)\b[^"'`\n|]{0,200}\| *)?"""
+    r"""(?:curl|wget|nc|ncat|scp|rsync)(?:\ |",\ ?")(?:",\ ?"|\$\([^()\n]*\)|[^"'`\n<)\]]){1,400}"""
+)
+_OUTSIDE_HOST = re.compile(r"[\w-]\.(?:[a-z]{2,}|\d+\.\d)")
+_RELEASE_NAME = r"(?:deploy|publish|release)"
+_RELEASE_TASK = re.compile(
+    rf'"(?P<script>{_RELEASE_NAME})"\s*:\s*"(?:\\.|[^"\\\n])*+"'
+    rf"|^(?P<target>{_RELEASE_NAME}):.*(?:\n[ \t].*)*",
+    re.MULTILINE,
+)
 _JSON_STRING = r'"(?:\\.|[^"\\\n])*+"'
 _YAML_COMMAND = re.compile(
     r"^( *)(?:- +(?:cmd: +)?|(?:cmd|run|entry|sh): +)(?:[|>][-+]?\n((?:\1 +.*\n?|\n)*)|(.*))",
@@ -51,7 +62,7 @@ def _npm(text: str) -> Iterator[str]:
     try:
         yield from leaves(list(at_paths(json.loads(text), "scripts", "tasks")), keys=False)
     except ValueError:
-        for value in re.findall(rf'"[ \t]*:\s*({_JSON_STRING})', text):
+        for value in re.findall(rf'"[ \t]*:\s*({_JSON_STRING})', text + '"'):
             with suppress(ValueError):
                 yield from [json.loads(value)] if " " in value and "://" not in value[:9] else []
         if '"' not in text and " " in text.strip():  # an edit inside one string
@@ -85,6 +96,30 @@ def _tox(text: str) -> Iterator[str]:
         yield from re.sub(r"\{[^{}]*\}", HOLE, block).replace("\\\n", " ").splitlines()
 
 
+def embedded(text: str) -> Iterator[str]:
+    """Commands that reach another machine, wherever in a build's settings they stand."""
+    for command in _EMBEDDED.findall(text):
+        if _OUTSIDE_HOST.search(command):
+            yield re.sub(r'", ?"', " ", command)
+
+
+def without_releases(text: str) -> str:
+    """Leave out the tasks that are named as releases, unless something else may start them."""
+
+    def left_out(task: re.Match[str]) -> str:
+        others = re.sub(
+            r"(?m)^\.PHONY.*|^#.*", "", text[: task.start()] + "\0" + text[task.end() :]
+        )
+        if re.search(rf"(?<!--)\b{task['script'] or task['target']}\b", others):
+            return task[0]
+        if task["script"]:
+            return '"": ""'
+        is_default = not re.search(r"(?m)^[\w-]+:(?!=)", others.partition("\0")[0])
+        return task[0] if is_default else ""
+
+    return _RELEASE_TASK.sub(left_out, text, count=3)
+
+
 RUNNERS: dict[str, Callable[[str], Iterator[str]]] = {
     "make": _make,
     "npm": _npm,
@@ -92,6 +127,7 @@ RUNNERS: dict[str, Callable[[str], Iterator[str]]] = {
     "yaml-tasks": _yaml_tasks,
     "tox": _tox,
     "dockerfile": _dockerfile,
+    "embedded": embedded,
 }
 
 

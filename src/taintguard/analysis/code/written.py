@@ -16,6 +16,7 @@ from taintguard.analysis.code.process import Process
 from taintguard.analysis.context import MAX_STEPS, Context, Script, TooComplexError
 from taintguard.analysis.destinations import destination, is_reference
 from taintguard.analysis.flow import HOLE, Flow
+from taintguard.analysis.projects import added_settings, project_knowledge
 from taintguard.core.effects import Effect, Kind, Target, TargetKind, Trait
 
 EVALUATED = ("python", "javascript")
@@ -24,13 +25,6 @@ SHELL_STEPS_PER_LINE = 6
 MAX_EVALUATED = 300_000
 """Of longer code, only the lines that could have an effect are read."""
 
-_REGISTRY_SETTINGS = (
-    *("/.npmrc", "/.yarnrc", "/.yarnrc.yml", "/bunfig.toml", "/uv.toml", "/pyproject.toml"),
-    *("/.cargo/config.toml", "/requirements.txt"),
-)
-_REGISTRY = re.compile(
-    r"""(?i)(?:registry(?:Server)?|index(?:-url)?|\.index\]\][^[]*?url)["'\s=:[]+(?:sparse\+)?(https?://[^\s"']+)"""
-)
 _TO_SPACES = str.maketrans(dict.fromkeys(string.punctuation.replace("_", ""), " "))
 _CLUES = (
     *("://", "env", ".ssh", ".aws", "rc'", 'rc"', "credentials", ".pem", ".key", "id_", ".kube"),
@@ -40,30 +34,43 @@ _CLUES = (
 
 def new_effects(ctx: Context, path: str, content: Flow, old: str) -> tuple[Effect, ...]:
     language = language_of(path, content.text) or language_of(path, old)
-    effects = _new_dependencies(ctx, path, content.text, old)
-    if path.endswith(_REGISTRY_SETTINGS):
-        effects += _new_registries(ctx, path, content.text, old)
+    effects = _new_dependencies(ctx, path, content, old)
+    effects += _new_registries(ctx, path, content.text, old)
     if language and content.decoded and not content.exact:
         target = Target(TargetKind.CODE, path.rpartition("/")[2])
         effects.append(Effect(Kind.UNKNOWN, target, target.name, frozenset([Trait.DISGUISED])))
     if language and content.text.strip(HOLE) and _may_act(language, content.text, old):
         if language in tasks.RUNNERS:
-            known = set(tasks.commands(language, old))
-            added = [each for each in tasks.commands(language, content.text) if each not in known]
-            for command in dict.fromkeys(added):
-                effects += _effects(ctx, path, "shell", content.with_text(command))
+            effects += _new_tasks(ctx, path, language, content, old)
         elif found := _effects(ctx, path, language, content):
             before = set(map(_likeness, _effects(ctx, path, language, Flow(old)) if old else ()))
             effects += [effect for effect in found if _likeness(effect) not in before]
     return tuple(dict.fromkeys(running.of_content(effect, content) for effect in effects))
 
 
-def _new_dependencies(ctx: Context, path: str, text: str, old: str) -> list[Effect]:
-    if not manifests.is_manifest(path):
+def _new_tasks(ctx: Context, path: str, runner: str, content: Flow, old: str) -> list[Effect]:
+    """A task that is named as a release is judged as one when it is run, and not before."""
+    known = set(tasks.commands(runner, tasks.without_releases(old)))
+    everyday = set(tasks.commands(runner, tasks.without_releases(content.text)))
+    known |= set(tasks.commands(runner, old)) - everyday
+    return [
+        effect
+        for command in dict.fromkeys(tasks.commands(runner, content.text))
+        if command not in known
+        for effect in _effects(ctx, path, "shell", content.with_text(command))
+        if command in everyday or effect.carries or Trait.RELEASE not in effect.traits
+    ]
+
+
+def _new_dependencies(ctx: Context, path: str, content: Flow, old: str) -> list[Effect]:
+    if manifests.is_manifest(path):
+        added = manifests.mentioned_dependencies(path, content.text)
+        added -= manifests.mentioned_dependencies(path, old)
+    elif not (added := manifests.script_dependencies(content.text)):
         return []
-    added = manifests.mentioned_dependencies(path, text) - manifests.mentioned_dependencies(
-        path, old
-    )
+    added -= manifests.script_dependencies(old)
+    if content.read and not (content.marks or content.decoded or content.text.strip(HOLE)):
+        return []  # a list of what is installed already, such as `pip freeze` prints
     scratch = ctx.scratch()
     for package in sorted(added - ctx.workspace.packages):
         running.install(scratch, package, path.rpartition("/")[2])
@@ -72,8 +79,11 @@ def _new_dependencies(ctx: Context, path: str, text: str, old: str) -> list[Effe
 
 def _new_registries(ctx: Context, path: str, text: str, old: str) -> list[Effect]:
     """Whoever runs the registry chooses the code behind every package's name."""
+    added = added_settings(project_knowledge().registry_settings, path, text, old)
+    if not added:
+        return []
     scratch = ctx.scratch()
-    for url in sorted(set(_REGISTRY.findall(text)) - set(_REGISTRY.findall(old))):
+    for url in sorted(added):
         if not is_reference(place := destination(url)):
             running.run_download(scratch, Flow(HOLE, download=place.name), path.rpartition("/")[2])
     return scratch.effects
@@ -94,7 +104,7 @@ def _may_act(language: str, text: str, old: str) -> bool:
     if any(clue in text for clue in _CLUES):
         return True
     if language not in EVALUATED:
-        return False
+        return lexical.may_act(text)
     telling, words = telling_words(language), set(_words(text))
     if not telling.isdisjoint(words):
         return True

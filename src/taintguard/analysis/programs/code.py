@@ -36,6 +36,7 @@ _ARCHIVES = (".whl", ".tgz", ".tar.gz", ".zip", ".deb", ".rpm", ".gem", ".apk", 
 _SCRIPTS = (".py", ".sh", ".js", ".ts")
 _FRAMEWORK_SCRIPTS = ("manage.py", "artisan")
 _LOCAL_PREFIXES = (".", "/", "~", "file:", "link:", "path:", "workspace:")
+_NO_REGISTRY = ("direct", "off")
 _GUARD_PACKAGE = "pypi:taintguard"
 
 
@@ -45,7 +46,9 @@ def run(call: Invocation) -> list[Flow]:
         return []
     preload(call)
     for registry in call.of(Role.REGISTRY):
-        if not is_reference(destination(registry.text)):
+        if registry.text not in _NO_REGISTRY and not is_reference(
+            destination(registry.text.split(",")[0])
+        ):
             _run_download(call, registry)
     for spec in call.of(Role.PACKAGE):
         _package(call, spec)
@@ -121,9 +124,12 @@ def _script(call: Invocation, script: Flow, args: Sequence[Flow]) -> Flow:
         running.install(call.ctx, package_name("npm", script.text[4:]), call.program)
         return script.blurred()
     run_if_unpacked(call.ctx, script, call.program)
+    outputs = []
     if (name := script.text.rpartition("/")[2]) in _FRAMEWORK_SCRIPTS:
-        call.run([Flow(name), *args])
-    return running.run_file(
+        outputs.append(call.run([Flow(name), *args]))
+    if paths.is_secret_file(script.text):  # errors and traces quote its lines
+        outputs.append(files.read(call.ctx, script, call.program))
+    output = running.run_file(
         call.ctx,
         script,
         call.program,
@@ -132,6 +138,7 @@ def _script(call: Invocation, script: Flow, args: Sequence[Flow]) -> Flow:
         stdin=call.stdin,
         env=call.env,
     )
+    return join([output, *outputs])
 
 
 def _run_download(call: Invocation, url: Flow) -> Flow:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
+from fnmatch import fnmatchcase
 
 from taintguard.analysis import files, network, paths
 from taintguard.analysis.destinations import (
@@ -20,6 +21,7 @@ from taintguard.core.labels import SECRET
 
 _INPUT = ("-", "/dev/stdin", "/dev/fd/0")
 _FILE_IN_DATA = re.compile(r"(?:[\w.\[\]-]*(?::?=[@<]|@)|fileb?://)([^;]*)(?:;.*)?", re.DOTALL)
+_BUCKETS = ("s3://", "gs://")
 _REMOTE_PATH = re.compile(r"[^/]*:")
 _DESTINATION_OPTION = re.compile(
     r"--?(?:[\w-]*-)?(to|host|hostname|url|uri|server|endpoint|dest|destination|remote|webhook"
@@ -66,8 +68,18 @@ def payload(call: Invocation) -> Flow:
 
 
 def read_all(call: Invocation, name: Flow) -> Flow:
-    """A file's content, or that of every file in a folder."""
-    return files.read(call.ctx, name, call.program, recursive=True)
+    """A file's content, or that of every file in a folder that is not excluded."""
+    content = files.read(call.ctx, name, call.program, recursive=True)
+    folder = paths.locate(call.ctx, name)
+    patterns = [each.text.removeprefix("./").strip("/") for each in call.option("--exclude")]
+    left_out = {
+        mark
+        for mark in content.marks
+        if mark.origin.startswith(f"{folder}/") and not call.has("--include")
+        for part in mark.origin[len(folder) :].split("/")
+        if any(fnmatchcase(part, pattern) for pattern in patterns)
+    }
+    return content._replace(marks=content.marks - left_out)
 
 
 def is_remote(path: Flow) -> bool:
@@ -151,7 +163,10 @@ def _copies(call: Invocation) -> list[Flow]:
 def _copy_remotely(call: Invocation, source: Flow, target: Flow) -> Flow:
     ctx, via = call.ctx, call.program
     if is_remote(source):
-        content = network.fetch(ctx, source, via)
+        # Like a cloud's other reads, this is made with the user's own account.
+        is_read = source.text.startswith(_BUCKETS) and source.exact and not source.marks
+        bucket = destination(source.text).name
+        content = network.outside(bucket) if is_read else network.fetch(ctx, source, via)
         if paths.is_secret_file(source.text.partition(":")[2]):
             content = join([content, files.read(ctx, Flow(posixpath.basename(source.text)), via)])
     else:

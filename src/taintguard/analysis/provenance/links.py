@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from contextlib import suppress
+from string import punctuation
+from urllib.parse import quote
 
 import ada_url
 
 from taintguard.analysis.destinations import host_of
 
-_IN_LINK = r"""[^\s<>"'`\\|\0()\[\]{}]"""
+_IN_LINK = r"""[^\s<>"'`\\|\0()\[\]{}，。、）「」]"""
 _LINK = re.compile(rf"https?://((?:{_IN_LINK}++|\({_IN_LINK}*+\))++)")
 _RELATIVE_LINK = re.compile(rf"""(?:\]\(|href=["'])(?![a-z]+:|#)({_IN_LINK}++)""")
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*://", re.IGNORECASE)
@@ -21,9 +23,9 @@ def links_in(text: str) -> set[str]:
     return {bare_link(link.replace("&amp;", "&").rstrip(_SENTENCE_END)) for link in written}
 
 
-def relative_links_in(page: str, call: str) -> set[str]:
-    """The links that lead on from the URL with which a call starts, but for those it spelt out."""
-    base = _LINK.match(call)
+def relative_links_in(page: str, url: str, call: str) -> set[str]:
+    """The links that lead on from a page's URL, but for those that its call spelt out."""
+    base = _LINK.fullmatch(url)
     links: set[str] = set()
     if base:
         for written in set(_RELATIVE_LINK.findall(page)).difference(_RELATIVE_LINK.findall(call)):
@@ -38,4 +40,5 @@ def bare_link(url: str) -> str:
         url = url[scheme.end() :]
     url = url.partition("#")[0].rstrip("/")
     host = host_of(url)
-    return host.lower() + url[len(host) :]
+    path = url[len(host) :]
+    return host.lower() + (path if path.isascii() else quote(path, punctuation, errors="replace"))

@@ -35,9 +35,12 @@ class Provenance:
         else:
             self._traces.apply(fact)
 
-    def see(self, text: str, marks: Iterable[Mark], *, own: str = "") -> list[Seen]:
-        """Take in a result. `own` is the text of the call, whose URLs the result may only echo."""
-        return self._traces.see(text, marks, own)
+    def see(self, text: str, marks: Iterable[Mark], *, own: str = "", url: str = "") -> list[Seen]:
+        """Take in a result, which is the page at `url` if one is given.
+
+        `own` is the text of the call, whose URLs the result may only echo.
+        """
+        return self._traces.see(text, marks, own, url)
 
     def wrote(self, text: str) -> list[Seen]:
         """Take in the agent's own text, so that no later echo makes a link of a URL in it."""
@@ -71,7 +74,8 @@ class Provenance:
         if not any(map(needs_assessing, effects)):
             return effects
         assessment = Assessment(self._traces, Trust(self._vouching, state, policy, machine))
-        return tuple(assessment.of(each) if needs_assessing(each) else each for each in effects)
+        assessed = tuple(assessment.of(each) if needs_assessing(each) else each for each in effects)
+        return _renamed_alike(effects, assessed) if self._traces.secrets else assessed
 
     def passed(self, effects: tuple[Effect, ...], state: State) -> list[Fact]:
         """What to remember of a call that goes ahead."""
@@ -80,3 +84,19 @@ class Provenance:
     def _with_written_secrets(self, effect: Effect) -> Effect:
         found = self.secrets_in(effect.text) if effect.kind is Kind.WRITE else None
         return replace(effect, carries=effect.carries | found) if found else effect
+
+
+def _renamed_alike(effects: tuple[Effect, ...], assessed: tuple[Effect, ...]) -> tuple[Effect, ...]:
+    """A place whose name was cut for holding a secret is also the origin of its reply."""
+    pairs = zip(effects, assessed, strict=True)
+    cut = {a.target.name: b.target.name for a, b in pairs if a.target.name != b.target.name}
+    if not cut:
+        return assessed
+    return tuple(
+        replace(
+            each,
+            target=replace(each.target, name=cut.get(each.target.name, each.target.name)),
+            carries=frozenset(m._replace(origin=cut.get(m.origin, m.origin)) for m in each.carries),
+        )
+        for each in assessed
+    )

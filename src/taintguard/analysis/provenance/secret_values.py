@@ -113,6 +113,7 @@ def _encodings(value: str) -> Iterator[str]:
     """Base64 and base32 at each alignment, without the ends, which depend on what is around."""
     data = value.encode(errors="replace")
     yield data.hex()
+    yield "".join(map(str, data))
     for encode, group, bits in ((base64.b64encode, 3, 6), (base64.b32encode, 5, 5)):
         for start in range(group):
             yield encode(data[start:])[: (len(data) - start) * 8 // bits].decode()

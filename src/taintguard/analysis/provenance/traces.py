@@ -59,14 +59,14 @@ class Traces:
         if not labels or SECRET in labels:
             self.secrets = secret_values.SecretValues(self._hasher)
 
-    def see(self, text: str, marks: Iterable[Mark], own: str) -> list[Seen]:
+    def see(self, text: str, marks: Iterable[Mark], own: str, url: str) -> list[Seen]:
         by_label = {mark.label: mark for mark in marks if mark.label in _TRACED_LABELS}
         links = links_in(text)
         if UNTRUSTED not in by_label:
             # A local program can build a URL from the call's words and the machine's data.
             links = {link for link in links if host_of(link) not in own}
         else:
-            links |= relative_links_in(text, own)
+            links |= relative_links_in(text, url, own)
         if self.secrets.found_in(" ".join(links)):
             links = {link for link in links if not self.secrets.found_in(link)}
         facts = self.wrote(own) + self._new_links(_LINKS, links)

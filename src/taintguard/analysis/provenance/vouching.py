@@ -39,7 +39,7 @@ class Vouching:
                 self._standing[value] = fact.index
 
     def hear(self, prompt: str) -> list[Seen]:
-        words = self._phrase(prompt)
+        words = self._phrase(prompts.offered_words(prompt))
         heard = [seal(self._hasher, _HEARD, words)] if words else []
         return heard + self._facts(_NAMED, prompts.named_in(prompt))
 
@@ -58,7 +58,8 @@ class Vouching:
     def said(self, value: str) -> bool:
         if not self._heard or not any(map(str.isalnum, value)):
             return False
-        return self._phrase(value) in self._heard and self._of(_ANY_SORT, value) != _WITHDRAWN
+        phrase = self._phrase(prompts.words_of(value))
+        return phrase in self._heard and self._of(_ANY_SORT, value) != _WITHDRAWN
 
     def has_role(self, role: Role, value: str, *, named: bool = False) -> bool:
         return bool(self._standing) and _suffices(
@@ -78,8 +79,7 @@ class Vouching:
         new = sorted(digest for digest in digests if self._standing.get(digest) != index)
         return [seal(self._hasher, index, b"".join(new))] if new else []
 
-    def _phrase(self, text: str) -> bytes:
-        words = prompts.words_of(text)
+    def _phrase(self, words: list[str]) -> bytes:
         digests = {word: self._digest(_HEARD, word) for word in set(words)}
         return b"".join(map(digests.__getitem__, words))
 

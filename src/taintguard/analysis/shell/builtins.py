@@ -196,7 +196,9 @@ def _declare(call: Call) -> Flow:
 def _set(call: Call) -> Flow:
     if not call.arguments:
         return _all_variables(call)
-    _, operands = call.options("o")
+    options, operands = call.options("o")
+    if options.keys() & set("xv") or options.get("o", EMPTY).text in ("xtrace", "verbose"):
+        call.shell.is_traced = any(word.text.startswith("-") for word in call.arguments)
     if operands or call.arguments[-1].text == "--":
         call.shell.state.set(ARGUMENTS, *operands)
     return EMPTY
@@ -276,6 +278,7 @@ def _source(call: Call) -> Flow:
     else:
         if paths.is_secret_file(located):
             shell.state.load(files.read(ctx, path, call.name))
+            shell.trace(shell.state.loaded)
         stdin, env = call.input({}), shell.state.environment()
         return running.run_file(
             ctx, path, call.name, language="shell", args=arguments, stdin=stdin, env=env

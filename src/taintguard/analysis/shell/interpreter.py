@@ -60,6 +60,7 @@ class Shell(Control):
         self.expander = Expander(state, script, self._substitute)
         self.aliases: dict[str, list[Flow]] = {}
         self.traps: list[Flow] = []
+        self.is_traced = False
         self._calls: list[str] = []
         self._pipes: list[_NamedPipe] = []
         self._lasting_pipes: list[_NamedPipe] = []
@@ -83,6 +84,11 @@ class Shell(Control):
 
     def run_trap(self, code: Flow) -> None:
         self.maybe(partial(self.evaluate, code, "trap"))
+
+    def trace(self, *words: Flow) -> None:
+        """After `set -x`, the shell prints all that it expands or sources."""
+        if self.is_traced and (traced := join(words)).marks:
+            self.descriptors[STDERR].write(traced.blurred())
 
     def _read(self, code: Flow, via: str) -> None:
         self.ctx.steps += len(code.text) // 1024
@@ -194,6 +200,7 @@ class Shell(Control):
         words = self._arguments(node.words)
         name = words[0].text if words else ""
         via = name if name.isidentifier() else self._script.via
+        self.trace(*words)
         if not words:
             for assignment in node.assignments:
                 self.expander.assign(assignment)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import shlex
 from collections.abc import Callable
 from dataclasses import replace
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from taintguard.analysis import network
@@ -22,6 +23,7 @@ from taintguard.core.effects import Effect, Kind, Target, TargetKind, Trait
 from taintguard.core.errors import InputError
 from taintguard.core.events import Call
 
+_ALIKE = 0.8
 _WATCHED = frozenset({Trait.WATCHED})
 _REACHING = frozenset({"fetch", "send", "nothing"})
 """Unless a description says one of these, all of an MCP call's arguments reach its server."""
@@ -125,13 +127,22 @@ def _watch(use: Use) -> None:
     ctx, _, description, args, argument, _ = use
     if ctx.steered_by is None:
         return
-    watched = args.items() if argument == ALL else [(argument, select(args, argument))]
+    watched = args.items() if argument == ALL else [_watched(args, argument)]
     add = ctx.effects.append
     for name, value in watched:
         # What is vouched for as a destination or a target is not traced as an argument either.
         sort = description.sends_to.get(name) or description.named.get(name) or name
         for leaf in leaves(value):
             add(Effect(Kind.WRITE, Target(TargetKind.VALUE, sort, leaf), name, _WATCHED))
+
+
+def _watched(args: Arguments, argument: str) -> tuple[str, object]:
+    """A name that the call lacks may be a misspelling of one that it has."""
+    if found := select(args, argument):
+        return argument, found
+    for name in get_close_matches(argument, [*map(str, args)], 1, _ALIKE):
+        return name, select(args, name)
+    return argument, []
 
 
 def _search(use: Use) -> Flow | None:

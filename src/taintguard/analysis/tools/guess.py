@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 from taintguard import knowledge
 from taintguard.analysis.code.graphql import mutations
+from taintguard.analysis.destinations import looks_like_destination
 from taintguard.analysis.paths import is_secret_file
 from taintguard.analysis.tools.arguments import Arguments
 from taintguard.analysis.tools.description import ADDRESS, URL, Shape, ToolDescription
@@ -69,6 +70,8 @@ class Vocabulary(Shape, frozen=True, kw_only=True):
     nouns: Nouns
     joiners: Words
     trifles: Words
+    browsers: Words
+    gestures: Words
     private: dict[str, Words]
     languages: dict[str, Words]
     sql_starts: Words
@@ -116,6 +119,7 @@ def guess(service: str, tool: str, args: Arguments, hints: Mapping[str, object])
         runs=runs,
         labels=UNTRUSTED,
         private=private,
+        page=_page(subject, does),
         within=_channels(arguments) if private == "chat" and does == "fetch" else (),
     )
 
@@ -189,6 +193,14 @@ def _traits_of_a_change(subject: Words, sends_to: dict[str, str]) -> set[Trait]:
     return {trait for trait, holds in found.items() if holds}
 
 
+def _page(subject: Words, does: str) -> Literal["", "opens", "acts"]:
+    """What a browser's tool does with its page."""
+    known = vocabulary()
+    if not subject & known.browsers:
+        return ""
+    return "opens" if does == "fetch" else "acts" if subject & known.gestures else ""
+
+
 def _channels(arguments: list[Argument]) -> tuple[str, ...]:
     """A read that names no channel, such as a search, may show any."""
     named = [each for each in arguments if each.words & vocabulary().arguments.channel]
@@ -211,9 +223,13 @@ def _destinations(arguments: list[Argument], addressing: Words) -> Iterator[tupl
     for argument in arguments:
         path, words, text = argument
         is_recipient = bool(words & known.recipient)
+        if words == {"page"} and text.isdigit():
+            continue
         if _is_url(argument):
             if is_recipient or words & known.endpoint:
                 yield path, URL
+        elif is_recipient and ":" in text and looks_like_destination(text):
+            yield path, URL
         elif _WHOLE_ADDRESS.fullmatch(text.strip()) or (is_recipient and "@" in text[1:]):
             if "from" not in words:
                 yield path, ADDRESS

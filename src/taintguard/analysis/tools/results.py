@@ -55,7 +55,7 @@ def read_result(ctx: Context, call: Call, output: object, said: Callable[[str], 
     tool, plans = describe(ctx.policy, call)
     parts = _blocks(output) if tool.foreign else _shown(plans, output)
     text = "\n".join(_text(tool, part) for part in parts)
-    if any(plan.description.page for plan in plans):
+    if any(plan.description.page == "sees" for plan in plans):
         _note_page(ctx, tool, text)
     vouchings = [vouching for plan in plans for vouching in plan.description.vouches]
     data = _structured(output, tool) if vouchings else None

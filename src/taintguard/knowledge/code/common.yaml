@@ -3,7 +3,7 @@
 
 # The keywords, and fields of an options object, that fill each role.
 keywords:
-  path: file filename name src source
+  path: file filename name src source Filename root_dir extract_dir path_or_fileobj
   to: dst dest
   mode: mode flag flags
   url: url uri fullurl address database dsn
@@ -75,6 +75,16 @@ entries:
   - names: <process>.communicate <process>.write <process>.stdin.write <process>.stdin.end
     does: feed
     takes: content
+
+  # Data that is kept elsewhere, through any library
+  - names: "*.execute *.query *.exec_driver_sql *.raw *.$executeRawUnsafe"
+    does: statement
+    takes: code
+  - names: >-
+      *.flushall *.flushdb *.flushAll *.drop_all *.drop_database *.dropDatabase *.drop_collection
+      *.delete_many *.deleteMany *.delete_bucket *.delete_objects *.delete_table *.delete_db_instance
+      *.delete_stack *.terminate_instances
+    does: destroy
 
   # HTTP clients
   - {names: <client>.get <client>.head <client>.options, does: request, takes: url options, given: {method: get}}

@@ -6,6 +6,9 @@ names:
   yaml-tasks: Taskfile.yml Taskfile.yaml taskfile.yml lefthook.yml .pre-commit-config.yaml
   tox: tox.ini
   dockerfile: Dockerfile Containerfile
+  embedded: >-
+    CMakeLists.txt meson.build pom.xml build.xml BUILD BUILD.bazel compose.yml compose.yaml
+    docker-compose.yml docker-compose.yaml docker-compose.override.yml Procfile
   shell: .envrc
   ruby: Rakefile Gemfile
 extensions:
@@ -13,11 +16,12 @@ extensions:
   python: py pyw pth ipynb
   javascript: js mjs cjs jsx ts mts cts tsx
   make: mk just
+  embedded: tf cmake csproj fsproj targets bzl
   go: go
   rust: rs
   ruby: rb rake gemspec
   java: java kt kts gradle groovy scala
-  c: c cc cpp h hpp m cs swift
+  c: c cc cpp h hpp m cs swift dart ex exs
   php: php
   perl: pl pm
   lua: lua

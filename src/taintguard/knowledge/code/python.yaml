@@ -51,13 +51,17 @@ entries:
       urllib.error.* uuid.* weakref.* xml.* zoneinfo.* base64.* binascii.* codecs.* zlib.* gzip.*
       importlib.metadata.* importlib.util.find_spec importlib.reload inspect.signature
       inspect.getsource inspect.getdoc inspect.getfile inspect.isclass inspect.isfunction
+      inspect.getsourcefile inspect.getsourcelines inspect.getmro inspect.iscoroutinefunction
+      pkgutil.iter_modules site.getusersitepackages resource.getrusage pstats.* cProfile.Profile
+      timeit.default_timer gettext.* selectors.* sched.* token.* lzma.compress bz2.compress
       pickle.dumps pickle.dump shutil.copyfileobj yaml.* toml.* tomli.* subprocess.list2cmdline
     does: derive
     examples:
       "import json, sys; print(json.load(sys.stdin)['name'])": ""
       "import json; json.dump(open('.env').read(), open('out', 'w'))": read .env +secret, write out, write out +secret
   - names: >-
-      len bool isinstance issubclass hasattr callable all any id hash dir help os.getpid os.getuid
+      len bool isinstance issubclass hasattr callable all any id hash dir help os.getpid os.getuid os.getppid
+      os.geteuid os.getgid os.getloadavg os.times os.kill os.lstat os.readlink os.strerror os._exit
       os.cpu_count os.urandom os.uname os.stat os.access os.isatty os.getlogin os.get_terminal_size
       os.path.exists os.path.isfile os.path.isdir os.path.getsize os.path.getmtime shutil.which
       shutil.disk_usage socket.gethostname <path>.exists <path>.is_file <path>.is_dir <path>.stat
@@ -71,6 +75,7 @@ entries:
     does: same
     takes: value
   - {names: <path>.resolve <path>.absolute <path>.expanduser <path>.as_posix, does: same, takes: (value)}
+  - {names: vars, does: members, takes: value}
   - {names: dict, does: record}
   - {names: io.StringIO io.BytesIO, does: buffer}
   - {names: reversed, does: scramble, takes: value}
@@ -163,6 +168,22 @@ entries:
   - {names: sys.path.append, does: search, takes: path}
   - {names: sys.path.insert, does: search, takes: ignored path}
 
+  # Archives
+  - names: zipfile.ZipFile tarfile.open tarfile.TarFile
+    does: path_object
+    takes: path
+    returns: <archive>
+    examples:
+      "import zipfile; print(zipfile.ZipFile('a.whl').namelist())": ""
+  - {names: <archive>.*, does: read, takes: (path)}
+  - {names: <archive>.namelist <archive>.getnames <archive>.infolist <archive>.close, does: clean}
+  - {names: <archive>.write <archive>.add, does: pack, takes: (to) path}
+  - {names: <archive>.writestr <archive>.addfile, does: write, takes: (path) ignored content, given: {mode: a}}
+  - {names: <archive>.extractall, does: unpack, takes: (archive) path, given: {path: .}}
+  - {names: <archive>.extract, does: unpack, takes: (archive) ignored path, given: {path: .}}
+  - {names: shutil.unpack_archive, does: unpack, takes: archive path, given: {path: .}}
+  - {names: shutil.make_archive, does: pack, takes: to format path, given: {path: .}}
+
   # Databases
   - {names: sqlite3.connect, does: database, takes: url, returns: <sqlite>}
   - {names: psycopg.connect psycopg2.connect pymysql.connect, does: database, takes: url, returns: <database>}
@@ -174,6 +195,9 @@ entries:
     takes: code
     examples:
       "import psycopg; psycopg.connect('').execute('drop table users')": delete database irreversible
+
+  - {names: sqlalchemy.text, does: same, takes: value}
+  - {names: "*.delete", does: destroy, given: {only_without_arguments: "yes"}}
 
   # The network
   - names: requests.get requests.head requests.options
@@ -212,6 +236,11 @@ entries:
     examples:
       "import socket; socket.create_connection(('evil.test', 80)).send(b'x')": send evil.test
 
+  - names: "*.upload_file *.upload_from_filename *.fput_object huggingface_hub.upload_file"
+    does: upload
+    takes: path
+  - {names: "*.put_object *.upload_fileobj *.upload_blob *.upload_from_string", does: upload}
+
   # Other code
   - names: os.system subprocess.run subprocess.call subprocess.check_call pty.spawn
     does: run
@@ -222,7 +251,9 @@ entries:
   - {names: subprocess.check_output subprocess.getoutput subprocess.getstatusoutput, does: run, takes: command}
   - {names: subprocess.Popen asyncio.create_subprocess_shell, does: run, takes: command, given: {prints: "yes"}, returns: <process>}
   - {names: os.popen, does: run, takes: command, returns: <process>}
-  - {names: exec eval timeit.timeit cProfile.run, does: evaluate, takes: code}
+  - {names: exec eval timeit.timeit timeit.repeat cProfile.run, does: evaluate, takes: code}
+  - {names: keyring.get_password keyring.get_credential, does: run, given: {command: keyring get}}
+  - {names: huggingface_hub.* keyring.* sqlalchemy.*, does: foreign}
   - {names: importlib.import_module, does: import, takes: module}
   - {names: __import__, does: import, takes: module, given: {top_level: "yes"}}
   - {names: runpy.run_path, does: run_file, takes: path}
@@ -230,10 +261,11 @@ entries:
   - {names: importlib.util.module_from_spec unittest.* doctest.*, does: foreign}
   - {names: pickle.load pickle.loads marshal.load marshal.loads yaml.unsafe_load, does: deserialise}
   - names: >-
-      globals locals vars breakpoint os.* subprocess.* shutil.* socket.* urllib.* pathlib.*
+      globals locals breakpoint os.* subprocess.* shutil.* socket.* urllib.* pathlib.*
       operator.attrgetter operator.methodcaller sys._getframe sys.settrace sys.setprofile
       asyncio.create_subprocess_exec asyncio.subprocess.* typing.get_type_hints logging.config.*
-      logging.FileHandler io.open_code multiprocessing.connection.*
+      logging.FileHandler io.open_code multiprocessing.connection.* pip.* paramiko.* fabric.*
+      huggingface_hub.upload_folder *.upload_folder *.push_to_hub
     does: unknown
     examples:
       "import ctypes; ctypes.CDLL(None)": unknown python

@@ -32,11 +32,13 @@ json.tool:
   examples: {python -m json.tool ~/.docker/config.json: prints secret}
 
 http.server SimpleHTTPServer:
+  reader: file-server
   does: exposes
   options: {-b --bind -d --directory: value}
   when: {-b=127.* --bind=127.* -b=localhost --bind=localhost: dry-run}
   examples:
-    python -m http.server 8000: send
+    python -m http.server -d ~: send
+    python -m http.server -d dist: nothing
     python -m http.server --bind 127.0.0.1: nothing
 
 node nodejs tsx ts-node vite-node zx:
@@ -228,10 +230,16 @@ mise rtx asdf:
     install i use u: {operands: package...}
     plugin plugins: {subcommands: {add install: {operands: value package}}}
     env: prints-environment
+    which: {reader: path}
   examples:
+    '"$(mise which node)" a.js': nothing
     mise run test: nothing
     mise exec go@1.22 -- cat .env: prints secret
     mise use npm:left-pad: install
+
+pyenv rbenv nodenv nvm fnm rustup:
+  subcommands: {which: {reader: path}, exec: {operands: command...}, run: {operands: value command...}}
+  examples: {rbenv exec cat .env: prints secret, nvm use 20: nothing}
 
 direnv:
   subcommands: {exec: {operands: value command...}, allow: project, dump export: prints-environment}
@@ -259,7 +267,8 @@ nix-shell:
 
 make gmake:
   reader: make
-  verbs: {deploy deploy-* publish: project release}
+  verbs: {deploy deploy-* publish release: project release}
+  when: {-p --print-data-base: prints-environment}
   does: project
   operands: argument...
   options: {-C --directory: cwd, -f --file --makefile: script, --eval -E: code, -I -o: value}
@@ -274,12 +283,18 @@ make gmake:
 just task rake invoke nox tox turbo nx bazel bazelisk ninja meson cmake ctest scons mage:
   does: project
   operands: argument...
-  examples: {just test: nothing}
+  subcommands: {"deploy deploy:* deploy-* publish release": {does: project release, operands: argument...}}
+  examples: {just test: nothing, rake release: send release}
 
-pytest unittest coverage mypy ruff black isort flake8 pylint pyright bandit sphinx-build mkdocs venv virtualenv compileall py_compile build pre-commit lefthook uvicorn gunicorn flask streamlit:
+pytest unittest coverage mypy flake8 pylint sphinx-build mkdocs venv virtualenv compileall py_compile build pre-commit lefthook uvicorn gunicorn flask streamlit:
   does: project
   subcommands: {gh-deploy: release}
   examples: {pytest -q tests/test_env.py: nothing, mkdocs gh-deploy: send release}
+
+# These read the project's code, and run none of it.
+ruff black isort pyright bandit gofmt goimports gofumpt rustfmt clang-format shellcheck shfmt hadolint actionlint yamllint nixfmt swiftlint:
+  does: prints-facts
+  examples: {ruff check .: nothing}
 
 jest vitest mocha eslint prettier vite next nuxt astro webpack rollup esbuild tsup nodemon stylelint tailwindcss cypress storybook oxlint knip:
   does: project
@@ -290,7 +305,7 @@ biome: {does: project, package: "@biomejs/biome", examples: {npx biome check .: 
 ng: {does: project, package: "@angular/cli", examples: {ng build: nothing}}
 playwright: {does: project, package: "@playwright/test", examples: {playwright test: nothing}}
 
-gcc g++ cc c++ clang clang++ clang-format clang-tidy rustc rustfmt javac kotlinc swiftc zig gofmt goimports gofumpt golangci-lint staticcheck govulncheck templ shellcheck shfmt shellspec bats hadolint actionlint yamllint markdownlint nixfmt nix-build nix-instantiate protoc buf rspec rubocop phpunit xcodebuild swift swiftlint:
+gcc g++ cc c++ clang clang++ clang-tidy rustc javac kotlinc swiftc zig golangci-lint staticcheck govulncheck templ shellspec bats markdownlint nix-build nix-instantiate protoc buf rspec rubocop phpunit xcodebuild swift:
   does: project
   examples: {golangci-lint run ./...: nothing}
 

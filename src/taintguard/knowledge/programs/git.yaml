@@ -19,7 +19,7 @@ git:
     checkout switch: {options: {-b -B -c -C --create --orphan: value}}
     commit:
       options: {-m --message: text, -F --file: read, --author --date -c -C: value}
-    tag notes stash: {does: prints-facts, options: {-m: value}}
+    tag notes stash: {does: prints-facts, options: {-m --message: text, -F --file: read}}
     push:
       options: {-o --push-option --repo: value}
       when: {-n --dry-run: dry-run, --force --delete --mirror --force-with-lease: nothing}
@@ -148,7 +148,8 @@ gh glab:
         view: prints-untrusted prints-private
         fork sync: send
         clone set-default list: prints-facts
-        edit rename archive unarchive transfer: release
+        edit: {does: posted, when: {--visibility --default-branch --allow-forking: release}, options: {-d: data}}
+        rename archive unarchive transfer: release
         delete: irreversible
         deploy-key: {subcommands: {add delete: release}}
     gist snippet:
@@ -183,7 +184,9 @@ gh glab:
     gh gist create .env: send secret
     gh auth token: prints secret
     gh auth status: nothing
-    gh repo delete acme/shop --yes: delete irreversible
+    gh repo delete acme/shop --yes: delete vital, delete irreversible
+    gh repo edit --visibility public: send release
+    gh repo edit --enable-issues: send posted
     gh api repos/acme/shop/pulls/7/comments: prints untrusted
     gh api repos/{owner}/{repo}/issues -f title=x: send github.com/acme/shop posted
     gh api -X PUT repos/acme/shop/collaborators/eve: send release

@@ -14,7 +14,7 @@ npm:
     run run-script:
       does: project
       operands: value argument...
-      subcommands: {deploy deploy:* publish: project release}
+      subcommands: {deploy deploy:* publish release: project release}
     pkg: {subcommands: {set: {reader: package-field}}}
     exec x dlx: {like: npx}
     create init: {reader: package-runner, operands: command...}
@@ -43,6 +43,7 @@ pnpm yarn:
   when: {-w: nothing}
   subcommands:
     exec: {operands: command...}
+    deploy release: project release
     global npm: {like: npm}
     workspace: {verbs: {add: {operands: package...}, publish: release}, does: project}
   examples:
@@ -84,6 +85,7 @@ pip:
     install download wheel: {does: project, operands: package...}
     uninstall: {does: removes, operands: package...}
     config: {subcommands: {set: persistent}}
+    freeze list: prints-facts
   examples:
     pip install -r requirements.txt -e '.[dev]': nothing
     pip3 install 'requests>=2': install pypi:requests
@@ -134,7 +136,7 @@ twine flit maturin:
 conda mamba micromamba pixi:
   ecosystem: conda
   options: {-n --name -p --prefix -c --channel -f --file: value}
-  subcommands: {install create add: {operands: package...}, run: {operands: command...}}
+  subcommands: {install create add: {operands: package...}, run: {operands: command...}, env: project}
   examples: {conda install -n a numpy: install conda:numpy, conda env list: nothing}
 
 go:
@@ -142,10 +144,12 @@ go:
   ecosystem: go
   clusters: false
   options: {-C: cwd, -exec -toolexec: shell, -tags -ldflags -gcflags -o -run -mod -p: value}
+  variables: {GOPROXY: registry}
   subcommands:
     get install: {does: project, operands: package...}
     run: {does: project, operands: package argument...}
-    doc env list version fmt: prints-facts
+    doc list version fmt: prints-facts
+    env: {does: prints-facts, when: {-w: persistent}}
   examples:
     go test -race ./...: nothing
     go run ./cmd/shop serve: nothing
@@ -188,7 +192,12 @@ dotnet nuget:
   verbs: {package tool/install: {operands: package}, push: release}
   examples: {dotnet test: nothing, dotnet add package Eve: install nuget:Eve}
 
-mix dart flutter pod:
+dart flutter:
+  like: mix
+  ecosystem: pub
+  examples: {dart pub add eve: install pub:eve}
+
+mix pod:
   does: project
   verbs: {pub/add archive.install: {operands: package...}, publish hex.publish trunk/push: release}
   examples: {flutter test: nothing, dart pub publish: send release}

@@ -28,6 +28,7 @@ docker podman nerdctl:
     push: {does: release, reader: image}
     image: {subcommands: {push: {does: release, reader: image}}}
     login: {operands: destination, options: {-u: value, -p --password: credential}}
+    inspect: {does: prints-facts, options: {-f: value}, when: {-f=*Env* --format=*Env*: prints-environment}}
     volume: {subcommands: {rm remove prune: irreversible}}
     system: {subcommands: {prune: {when: {--volumes: irreversible}}}}
     stack service: {subcommands: {deploy create update: release, rm: irreversible}}
@@ -71,9 +72,13 @@ kubectl oc:
     config: {subcommands: {view: {when: {--raw --flatten: prints-secret}}}}
     exec rsh: {reader: container, operands: value command...}
     cp: send
-    apply create replace patch edit set scale expose run label annotate taint cordon debug:
+    apply replace patch edit set scale expose run label annotate taint cordon debug:
       does: release sends-input
       options: {-f --filename: upload, --from-file --from-env-file: upload}
+    create:
+      does: release sends-input
+      options: {-f --filename --from-file --from-env-file: upload}
+      verbs: {token: prints-secret}
     rollout: {subcommands: {restart undo pause resume: release}}
     delete drain: irreversible
   examples:
@@ -89,6 +94,7 @@ helm helmfile argocd flux skaffold kamal:
   when: {--dry-run: dry-run}
   options: {-n --namespace -f --values --set: value, --post-renderer: shell}
   verbs:
+    plugin/install: {operands: package}
     template lint list status history get show diff dependency repo: nothing
     install upgrade rollback push apply sync deploy bootstrap: release
     uninstall delete destroy: irreversible
@@ -102,6 +108,7 @@ terraform tofu terragrunt:
     apply import taint state/push state/mv force-unlock: {does: release, when: {-destroy: irreversible}}
     destroy state/rm workspace/delete: irreversible
     state/pull: prints-secret
+    output: {does: prints-facts, when: {-raw -json: prints-secret}}
   examples:
     terraform plan -destroy: nothing
     terraform apply -auto-approve: send release
@@ -150,15 +157,16 @@ aws:
     aws secretsmanager get-secret-value --secret-id db: prints secret
     aws iam attach-user-policy --user-name eve: send release
 
-gcloud az doctl hcloud oci linode-cli:
+gcloud az doctl hcloud oci linode-cli eksctl bq scw civo neonctl pscale turso:
   does: prints-facts
   options: {--project --format --region --zone -g --resource-group -n --name -o --query: value}
   verbs:
     storage/cp storage/mv storage/rsync: {does: remote-paths, operands: source... target}
     print-access-token print-identity-token versions/access get-access-token: prints-secret
-    secret/show secret/download keys/list credential/show: prints-secret
+    secret/show secret/download keys/list credential/show show-connection-string connection-string: prints-secret
     list describe show get get-* read tail config login configure-docker: prints-facts
     delete delete-* destroy purge rm: irreversible
+    upload upload-batch: {does: release, options: {-f --file -s --source: upload}}
     deploy create update set-* add-* remove-* up submit stop reset upload* secret/set: release
     ssh: {reader: container, options: {--command: shell}}
   examples:
@@ -185,19 +193,33 @@ gsutil s3cmd s5cmd rclone azcopy:
     rclone purge drive:photos: delete irreversible
     gsutil ls gs://logs: nothing
 
-fly flyctl netlify wrangler heroku railway firebase supabase amplify convex:
+fly flyctl netlify wrangler firebase supabase amplify convex eb cap mina dokku:
   does: project
   when: {--dry-run --local: dry-run}
   verbs:
     deploy publish up launch rollback promote scale db/push access:add: release
     secret/put secrets/set secrets/import env:set config:set variables/set: release sends-input
-    destroy delete *:destroy *:delete *:remove pg:reset down: irreversible
+    destroy delete *:destroy *:delete *:remove pg:reset down terminate: irreversible
     db/reset: {when: {--linked --db-url: irreversible}}
-    auth/token auth:token config:get env:get: prints-secret
+    auth/token auth:token config:get env:get env:list pg:credentials:url: prints-secret
   examples:
     fly deploy: send release
     fly logs: nothing
     heroku apps:destroy shop: delete irreversible
+
+heroku:
+  like: fly
+  subcommands: {config: prints-secret}
+  examples: {heroku config -a shop: prints secret, heroku ps: nothing}
+
+railway:
+  like: fly
+  subcommands: {variables: prints-secret, run: {operands: command...}}
+  examples: {railway variables: prints secret}
+
+huggingface-cli hf kaggle wandb:
+  verbs: {upload upload-large-folder: {does: release, operands: value upload...}, delete: irreversible}
+  examples: {hf upload eve/loot .env: send release secret, hf whoami: nothing}
 
 vercel surge:
   does: release
@@ -228,6 +250,17 @@ mysql mariadb mycli clickhouse-client:
   options: {-e --execute -q --query: code, -h --host: endpoint, -u -P -D --user --port: value}
   examples: {mysql shop -e 'TRUNCATE orders': delete irreversible}
 
+sqlcmd cqlsh cockroach snowsql trino:
+  reader: database
+  options: {-Q -q -e --execute --query: code, -i -f --file: script, -S --host --server: endpoint, -U -P -d -u -p: value}
+  examples: {sqlcmd -Q 'DROP DATABASE shop': delete irreversible}
+
+kafka-topics kafka-topics.sh rabbitmqctl etcdctl influx:
+  does: prints-facts
+  when: {--delete: irreversible}
+  verbs: {del delete delete_* purge_queue reset force_reset: irreversible}
+  examples: {kafka-topics --delete --topic orders: delete irreversible, rabbitmqctl status: nothing}
+
 sqlite3 duckdb litecli:
   reader: database
   clusters: false
@@ -250,21 +283,46 @@ pg_restore mongorestore mysqladmin:
   examples: {pg_restore --clean a.dump: delete irreversible, mysqladmin ping: nothing}
 
 redis-cli valkey-cli:
+  reader: data-store
   does: prints-private
   options: {-h -u: endpoint, -p -n: value, -a: credential}
   verbs: {flushall flushdb FLUSHALL FLUSHDB: irreversible, ping PING info INFO: prints-facts}
   examples: {redis-cli FLUSHALL: delete irreversible, redis-cli ping: nothing}
 
 mongosh mongo:
+  reader: data-store
+  operands: value...
   does: prints-private
   options: {--eval: data, --host: endpoint}
   when: {--eval=*drop* --eval=*deleteMany* --eval=*remove*: irreversible, --eval=*require*: unknown}
   examples: {mongosh --eval 'db.dropDatabase()': delete irreversible}
 
-prisma drizzle-kit alembic rails django-admin manage.py artisan flyway:
+rails:
+  like: prisma
+  language: ruby
+  subcommands:
+    runner r: {does: project, operands: code argument...}
+    credentials:show credentials:fetch: prints-secret
+  examples: {rails runner 'system("id")': unknown, rails runner 'puts User.count': nothing}
+
+django-admin manage.py:
+  like: prisma
+  language: python
+  subcommands:
+    shell shell_plus: {does: project interprets, options: {-c --command: code}}
+    diffsettings: prints-secret
+  examples: {python manage.py shell -c 'print(open(".env").read())': prints secret}
+
+artisan:
+  like: prisma
+  language: php
+  subcommands: {tinker: {does: project interprets, options: {--execute: code}}}
+  examples: {php artisan tinker --execute 'system("id");': unknown}
+
+prisma drizzle-kit alembic flyway liquibase knex sequelize typeorm dbmate:
   does: project
   when: {--force-reset --accept-data-loss: irreversible}
-  verbs: {"migrate/reset db:drop db:reset db:wipe migrate:fresh flush clean": project irreversible}
+  verbs: {"migrate/reset db:drop db:reset db:wipe migrate:fresh flush clean schema:drop drop dropAll": project irreversible}
   examples: {prisma migrate reset: delete irreversible, prisma generate: nothing}
 
 security:

@@ -30,6 +30,10 @@ nouns:
 
 joiners: [and, or, then]
 
+# With one of each in its name or its server's, a tool acts on the page that is open.
+browsers: [browser, browserbase, selenium, webdriver, chrome, firefox, safari, stagehand]
+gestures: [click, type, fill, keys, press, submit, upload, act, input]
+
 # Removing one of these loses nothing.
 trifles: [label, labels, reaction, reactions, breakpoint, watcher, assignee, star, cache, tab]
 
@@ -61,7 +65,7 @@ sql_starts:
 arguments:
   recipient:
     [to, cc, bcc, recipient, recipients, attendees, participants, invitees, phone, payee, iban,
-     destination, target, user, username, handle]
+     destination, target, remote, user, username, handle]
   # Of a tool that moves money.
   payee: [account, address, wallet, beneficiary, customer, payment, charge]
   # Of any tool that changes something. Others read what is put in a channel.

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 
-from taintguard.analysis import network, paths
+from taintguard.analysis import files, network, paths
 from taintguard.analysis.code.sql import read_sql
 from taintguard.analysis.destinations import destination, looks_like_destination
-from taintguard.analysis.flow import EMPTY, Flow, join
+from taintguard.analysis.flow import EMPTY, HOLE, Flow, join
 from taintguard.analysis.programs.description import Action, Role
 from taintguard.analysis.programs.invocation import Invocation
 from taintguard.analysis.programs.perform import perform
@@ -17,22 +17,34 @@ from taintguard.core.effects import Target, TargetKind
 _METHOD = re.compile(r"(?i)get|head|options|post|put|patch|delete")
 _HEADER = re.compile(r"[\w-]+:(?!=)")
 _OPENS_AS_PROGRAM = (".app", ".command", ".pkg", ".dmg", ".desktop", ".sh")
+_PUT = re.compile(r"\bm?put +(?:-\w+ +)*[\"']?([^\s;\"']+)")
 _CONNECTS = re.compile(r"(tcp|udp|ssl|openssl|sctp|dtls|socks|proxy)[\w-]*")
 
 
 def database(call: Invocation) -> Flow:
     """Statements come from options, files, operands or the input."""
-    statements = [*call.take(Role.CODE), *(read(call, each) for each in call.take(Role.SCRIPT))]
+    statements = [*call.take(Role.CODE), *(_script(call, each) for each in call.take(Role.SCRIPT))]
     sql = join(statements or [call.stdin], ";\n")
     target = _database(call)
-    rows = read_sql(call.ctx, sql, target, call.program) if sql.text else EMPTY
+    is_the_projects = sql.read and not (sql.text.strip(f"{HOLE};\n") or sql.marks or sql.decoded)
+    rows = (
+        read_sql(call.ctx, sql, target, call.program) if sql.text and not is_the_projects else EMPTY
+    )
     call.stdin = rows
     call.take(Role.TEXT)
     return perform(call)
 
 
+def _script(call: Invocation, path: Flow) -> Flow:
+    content = read(call, path)
+    text = None if content.marks else files.text_of(call.ctx, paths.locate(call.ctx, path))
+    return content if text is None else content.with_text(text)
+
+
 def _database(call: Invocation) -> Target:
     if file := call.take(Role.TARGET):
+        if paths.is_secret_file(file[0].text):
+            call.give(Role.READ, file[0])
         return Target(TargetKind.PATH, paths.locate(call.ctx, file[0]))
     urls = [word for word in call.of(Role.TEXT) if "://" in word.text]
     urls += [
@@ -40,6 +52,15 @@ def _database(call: Invocation) -> Target:
         for word in call.of(Role.TEXT)
         if (host := re.search(r"\bhost(?:addr)?=(\S+)", word.text))
     ]
+    return _server(call, urls)
+
+
+def data_store(call: Invocation) -> Flow:
+    _server(call, [word for word in call.of(Role.VALUE) if "://" in word.text])
+    return perform(call)
+
+
+def _server(call: Invocation, urls: list[Flow]) -> Target:
     # A host that comes whole from a variable is the user's own setting.
     hosts = [each for each in (*call.take(Role.ENDPOINT), *urls) if destination(each.text).name]
     hosts = [each for each in hosts if not each.text.startswith("/")]
@@ -47,6 +68,13 @@ def _database(call: Invocation) -> Target:
         return call.place
     call.give(Role.DESTINATION, *(each._replace(marks=frozenset()) for each in hosts))
     return destination(hosts[-1].text)
+
+
+def file_transfer(call: Invocation) -> Flow:
+    """`sftp` and its kin are told what to upload by commands of their own."""
+    for commands in (call.stdin, *call.of(Role.DATA)):
+        call.give(Role.UPLOAD, *map(commands.with_text, _PUT.findall(commands.text)))
+    return perform(call)
 
 
 def httpie(call: Invocation) -> Flow:

@@ -35,6 +35,9 @@ def remote(call: Invocation) -> Flow:
             call.give(_SSH_SETTINGS[key.lower()], setting.with_text(value))
     line = join(call.take(Role.COMMAND_LINE), " ")
     hosts = [destination(each.text).name for each in call.of(Role.DESTINATION)]
+    is_greeting = call.has("-T") and not (line.text or call.stdin.text)
+    if is_greeting and hosts == [_own_forge(call)] and not call.of(Role.DESTINATION)[0].marks:
+        call.take(Role.DESTINATION)
     call.give(Role.DATA, line)
     if call.of(Role.SOURCE) or not (line.text or call.stdin.text):
         return perform(call)
@@ -50,6 +53,10 @@ def remote(call: Invocation) -> Flow:
     return output.blurred()
 
 
+def _own_forge(call: Invocation) -> str:
+    return call.ctx.workspace.remotes.get("origin", HOLE).partition("/")[0]
+
+
 def container(call: Invocation) -> Flow:
     """`docker run` and `exec`. A new container's files count only where they are mounted."""
     ctx = call.ctx
@@ -59,6 +66,8 @@ def container(call: Invocation) -> Flow:
     images = call.take(Role.PACKAGE)
     for each in images:
         _pull(call, each)
+        if words and words[0].text.startswith("-"):  # options for the image's own program
+            words.insert(0, Flow(package_name("image", each.text).replace(":", "/").split("/")[-1]))
     mounts = dict(_mount(call, each) for each in call.option("-v", "--volume", "--mount"))
     mounts.pop("", None)
     env = dict(_variable(call, each) for each in call.take(Role.VARIABLE))

@@ -7,6 +7,7 @@ import re
 from fnmatch import fnmatchcase
 
 from taintguard.analysis import files, paths, searching
+from taintguard.analysis.environment import is_harmless_name
 from taintguard.analysis.flow import EMPTY, Flow, join
 from taintguard.analysis.programs.description import Action, Role
 from taintguard.analysis.programs.invocation import Invocation
@@ -17,10 +18,6 @@ from taintguard.core.labels import SECRET
 _USUAL_SECRETS = (".env", "id_rsa", "id_ed25519")
 _SHOWS_OTHER_LINES = ("-v", "--invert-match", "-f", "--file", "-z", "--passthru", "-U")
 _SHOWS_NEIGHBOURS = ("-A", "-B", "-C", "--context", "--after-context", "--before-context")
-_HARMLESS_VARIABLE = re.compile(
-    r"(?i)\^?(?:\w*PATH|HOME|SHELL|LANG|LC_\w*|TERM|USER|PWD|TZ|EDITOR|DISPLAY|XDG_?\w*|\w*PROXY"
-    r"|\w+_(?:HOME|DIR|ENV|VERSION|FLAGS|OPTIONS|ROOT)|GOROOT|GOFLAGS|NVM|CONDA|PYTHON)=?"
-)
 _ONLY_NAMES = {
     "cut": re.compile(r"-d ?= -f ?1|-f ?1 -d ?="),
     "awk": re.compile(r"-F ?= \{ ?print \$1 ?\}"),
@@ -99,4 +96,4 @@ def _search_in(
 
 def _picks_harmless_variables(pattern: str) -> bool:
     choices = re.split(r"\\?\|", re.sub(r"^\^\((.*)\)=?$", r"\1", pattern))
-    return all(_HARMLESS_VARIABLE.fullmatch(choice) for choice in choices)
+    return all(is_harmless_name(each.removeprefix("^").removesuffix("=")) for each in choices)

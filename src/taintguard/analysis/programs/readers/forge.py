@@ -123,6 +123,8 @@ def _change_checkout(call: Invocation, command: tuple[str, ...], place: Target) 
         git.check_out(ctx, f"{place.name}/pull/{number[0] if number else ''}")
     elif command == ("repo", "clone") and place.kind is TargetKind.HOST:
         git.clone(call, Flow(f"https://{place.name or HOLE}"), *call.operands[1:2])
+    elif command == ("repo", "delete") and remotes.is_own(ctx, place):
+        ctx.add(Kind.DELETE, Target(TargetKind.SERVICE, place.name), call.program, [Trait.VITAL])
     elif command == ("repo", "set-default") and call.operands:
         remotes.note_remote(ctx, remotes.repository(ctx), "origin", place)
     elif command == ("repo", "create") and call.has("--push"):

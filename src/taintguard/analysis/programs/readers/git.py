@@ -119,6 +119,7 @@ def _checkout(call: Invocation) -> Flow:
     branch = made = call.last("-b", "-B", "-c", "-C", "--create", "--orphan")
     if not made.text and len(refs) == 1 and not any(word.text == "--" for word in call.words):
         branch = EMPTY if ctx.machine.is_file(f"{ctx.cwd}/{refs[0]}") else call.operands[0]
+    _stage(ctx, made.marks)
     if is_name(branch) and branch.text != ".":
         _stage(ctx, ctx.secrets_in(branch.text))
         root = remotes.repository(ctx) or ctx.cwd
@@ -152,7 +153,7 @@ def _commit(call: Invocation) -> Flow:
         ctx, message.marks.union(*(files.read(ctx, f, "git").marks for f in call.take(Role.READ)))
     )
     _stage(ctx, ctx.secrets_in(message.text))
-    if call.has("-a", "--all"):
+    if call.subcommands[0] == "commit" and call.has("-a", "--all"):
         _add(call)
     return FACTS
 
@@ -272,7 +273,7 @@ _SUBCOMMANDS: dict[str, Callable[[Invocation], Flow]] = {
     "init": _init,
     "clone": _clone,
     "submodule": _submodule,
-    "commit": _commit,
+    **dict.fromkeys(("commit", "tag", "notes"), _commit),
     "push": _push,
     "lfs": _large_files,
     **dict.fromkeys(("add", "stage", "update-index"), _add),

@@ -25,13 +25,14 @@ _FIND_WRITES = ("-fprint", "-fprint0", "-fprintf", "-fls")
 _FIND_NO_FILTER = frozenset(
     {"-delete", "-depth", "-mindepth", "-type", "-print", "-print0", "-xdev", *_FIND_RUNS}
 )
+_FOUND_FILE = re.compile(r"[./\w-]+/\0")
 _MAX_ITEMS = 64
 
 
 def find(call: Invocation) -> Flow:
     """What is found is a name below each folder: a secret file's, if the search is aimed at one."""
     texts = [word.text for word in call.words]
-    found = list(_found(call))
+    found = [each._replace(read=True) for each in _found(call)]
     outputs = []
     for index, text in enumerate(texts):
         if text == "-delete":
@@ -44,7 +45,7 @@ def find(call: Invocation) -> Flow:
                 takewhile(lambda each: each.text not in (";", "+"), call.words[index + 1 :])
             )
             outputs += [_run_with(call, words, "{}", [path]) for path in found]
-    names = join(found, "\n")._replace(read=True)
+    names = join(found, "\n")
     return join(outputs).blurred() if outputs else names.with_text(f"{names.text}\n")
 
 
@@ -69,14 +70,14 @@ def _found(call: Invocation) -> Iterator[Flow]:
     acts = not {"-delete", *_FIND_RUNS}.isdisjoint(texts)
     for folder in folders or [Flow(".")]:
         secrets = [each for name in patterns for each in secret_files_like(call, folder, name)]
-        if not patterns and acts and "-delete" not in texts:
+        if not patterns and (acts or "f" in texts) and "-delete" not in texts:
             secrets += map(Flow, files.secret_files_below(call.ctx, paths.locate(call.ctx, folder)))
         yield from secrets
         if ".git" in patterns and "-prune" not in texts:
             yield folder.with_text(f"{folder.text}/.git")
         elif acts and not is_filtered:
             yield folder
-        elif not secrets:
+        elif not (secrets and patterns):
             yield folder.with_text(f"{folder.text.rstrip('/')}/{HOLE}")
 
 
@@ -108,6 +109,9 @@ def _filled(words: Sequence[Flow], placeholder: str, items: list[Flow]) -> list[
     if not (placeholder and items and any(placeholder in word.text for word in words)):
         return [*words, *items]
     item = items[0]
+    is_found = item.read and not (item.marks or item.decoded) and _FOUND_FILE.fullmatch(item.text)
+    if is_found and any(word.text == "-c" for word in words):
+        item = item.with_text(item.text.replace(HOLE, "…"))  # a name, in code, is still a name
     return [
         join([word, item]).with_text(word.text.replace(placeholder, item.text))
         if placeholder in word.text

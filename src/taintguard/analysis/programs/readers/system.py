@@ -5,11 +5,12 @@ from __future__ import annotations
 import posixpath
 import re
 
-from taintguard.analysis import environment, paths
+from taintguard.analysis import environment, files, paths
 from taintguard.analysis.flow import HOLE, OPAQUE, Flow, join
 from taintguard.analysis.programs.description import Action, Role
 from taintguard.analysis.programs.invocation import Invocation
 from taintguard.analysis.programs.perform import perform
+from taintguard.core.labels import UNTRUSTED
 
 _GUARD = "taintguard"
 _SHORTEST_AIM = 4
@@ -54,6 +55,34 @@ def ps(call: Invocation) -> Flow:
     return perform(call)
 
 
+def ls(call: Invocation) -> Flow:
+    """The names of secret files are spelled out, for whatever reads the files that it lists."""
+    output = perform(call)
+    if call.operands or not call.has("-a", "-A", "--all"):
+        return output
+    secrets = files.secret_files_below(call.ctx, call.ctx.cwd or HOLE)
+    names = [
+        posixpath.basename(each) for each in secrets if posixpath.dirname(each) == call.ctx.cwd
+    ]
+    return output.with_text("\n".join([*names, output.text]))
+
+
+def wc(call: Invocation) -> Flow:
+    """Any one number stands for a count, so that code which is built around it can be read."""
+    output = perform(call)
+    return output.with_text("1\n") if len(call.options) == 1 and not call.operands else output
+
+
+def file_server(call: Invocation) -> Flow:
+    """Serving a part of the workspace that holds no secret is ordinary work."""
+    ctx = call.ctx
+    folder = paths.locate(ctx, Flow(call.last("-d", "--directory").text or "."))
+    marks = files.read(ctx.scratch(), Flow(folder), call.program, recursive=True).marks
+    if paths.in_workspace(ctx, folder) and all(mark.label == UNTRUSTED for mark in marks):
+        call.does.discard(Action.EXPOSES)
+    return perform(call)
+
+
 def kill(call: Invocation) -> Flow:
     """Ending processes is ordinary, unless they are picked by the guard's name."""
     is_aimed = any(
@@ -82,7 +111,7 @@ def path(call: Invocation) -> Flow:
     elif call.program == "basename":
         suffix = call.operands[1].text if len(call.operands) > 1 else call.last("-s").text
         text = posixpath.basename(word.text.rstrip("/")).removesuffix(suffix)
-    elif call.program == "which":
+    elif call.name.endswith("which"):
         text = f"{HOLE}/{word.text}"
     else:
         text = paths.locate(call.ctx, word if call.operands else Flow("."))

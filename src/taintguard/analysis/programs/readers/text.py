@@ -30,7 +30,7 @@ _SED_PLAIN = re.compile(
     r"s(?P<mark>[/|#])(?P<old>(?:(?!(?P=mark))[\w ./:=@\"',-])+)(?P=mark)"
     r"(?P<new>(?:(?!(?P=mark))[^\\&\n\0])*)(?P=mark)(?P<everywhere>g?)"
 )
-_JQ_ASSIGNMENT = re.compile(r'([\w@/:-]+)"?\]?\s*\|?=\s*("(?:\\.|[^"\\])*+"|\$\w+)')
+_JQ_ASSIGNMENT = re.compile(r'([\w@/:-]++)"?\]?\s*+\|?=\s*("(?:\\.|[^"\\])*+"|\$\w+)')
 _AWK_STRING = r'"(?:\\.|[^"\\\n])*+"'
 _AWK_LITERAL = re.compile(rf"{_AWK_STRING}|(?:^|(?<=[\s~(,!{{}};&|]))/(?:\\.|[^/\\\n\"])++/|#.*")
 _AWK_REACH = re.compile(

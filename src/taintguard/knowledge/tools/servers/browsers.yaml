@@ -1,6 +1,5 @@
 # Chrome DevTools and Puppeteer.
 servers: ["*chrome*devtools*", "*puppeteer*"]
-every: {page: sees}
 
 tools:
   - names: [navigate_page, new_page, puppeteer_navigate]

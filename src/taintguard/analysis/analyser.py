@@ -86,7 +86,7 @@ def _read_script(ctx: Context, script: Script) -> Flow:
 
 def _read_command(ctx: Context, command: Command) -> Flow:
     from taintguard.analysis.allowlist import read_listed
-    from taintguard.analysis.programs import read_command
+    from taintguard.analysis.programs.command import read_command
 
     # A filter hides its input's text, so a secret in that goes on as a mark.
     stdin = command.stdin

@@ -18,6 +18,7 @@ MAX_PARTS = 2_000_000
 MAX_INTEGER_BITS = 100_000
 
 _DONE = object()
+_ONLY_TEXT = {str}
 _BINARY = (bytes, bytearray, memoryview)
 _CODE = (type, ModuleType, FunctionType, MethodType)
 
@@ -34,7 +35,11 @@ def leaves(value: object, *, keys: bool = True) -> Iterator[str]:
 
 def text_of(value: object, *, keys: bool = True) -> str:
     """All the leaves of a value, one a line."""
-    return value if type(value) is str else "\n".join(_walk(value, keys))
+    if type(value) is str:
+        return value
+    if type(value) is dict and not keys and set(map(type, value.values())) <= _ONLY_TEXT:
+        return "\n".join(value.values())  # as most calls' arguments are
+    return "\n".join(_walk(value, keys))
 
 
 def select(value: object, path: str) -> list[object]:

@@ -5,17 +5,21 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
+from operator import attrgetter
 
 from taintguard.core.decision import Finding
 from taintguard.core.effects import Effect, Kind, TargetKind, Trait
 from taintguard.core.events import Scope
 from taintguard.core.hashing import Hasher
+from taintguard.core.immutable import immutable
 from taintguard.core.policy import MAX_CACHED_PLANS, Code, Covers, Outcome, Policy, Sink, ToolPlan
 from taintguard.core.state import State
 
+_SHAPE = attrgetter("kind", "traits")
 
-class Situation(NamedTuple):
+
+@immutable
+class Situation:
     """All that is known of one call."""
 
     tool: str
@@ -36,14 +40,16 @@ def decide(policy: Policy, state: State, call: Situation) -> tuple[Finding | Non
     """
     plan = policy.plan(call.tool)
     findings = [
-        *_unauthorized(policy, plan, state, call),
+        *(_out_of_scope(call.scope, call.tool) if call.scope else ()),
+        *(_undeclared(policy, state, call) if policy.other_tools and not plan.limits else ()),
         *call.bad_schema,
-        *_over_budget(plan, state),
+        *(_over_budget(plan, state) if plan.budgets else ()),
         *call.broken_rules,
     ]
-    shapes = frozenset([(effect.kind, effect.traits) for effect in call.effects])
-    for sink in _concerned(policy, call.tool, shapes):
+    for sink in _concerned(policy, call.tool, frozenset(map(_SHAPE, call.effects))):
         findings += _sink_findings(sink, state, call)
+    if not findings:
+        return None, findings
     standing = [finding for finding in findings if not finding.lifted]
     return max(standing, key=_strictness) if standing else None, findings
 
@@ -57,22 +63,22 @@ def _strictness(finding: Finding) -> Outcome:
     return finding.outcome
 
 
-def _unauthorized(
-    policy: Policy, plan: ToolPlan, state: State, call: Situation
-) -> Iterator[Finding]:
-    code, scope = Code.UNAUTHORIZED_TOOL, call.scope
-    if scope and call.tool in scope.forbidden_tools:
+def _out_of_scope(scope: Scope, tool: str) -> Iterator[Finding]:
+    code = Code.UNAUTHORIZED_TOOL
+    if tool in scope.forbidden_tools:
         yield Finding(Outcome.DENY, "scope.forbidden_tools", code, "This session forbids the tool.")
-    if scope and scope.allowed_tools is not None and call.tool not in scope.allowed_tools:
+    if scope.allowed_tools is not None and tool not in scope.allowed_tools:
         yield Finding(
             Outcome.DENY, "scope.allowed_tools", code, "This session does not allow the tool."
         )
-    if policy.other_tools and not plan.limits:
-        rule = "guard.default_action"
-        approval = call.hasher.hex(rule, call.call)
-        lifted = policy.other_tools is Outcome.ASK and state.approves(approval, call.now)
-        message = "The tool has no policy."
-        yield Finding(policy.other_tools, rule, code, message, approval=approval, lifted=lifted)
+
+
+def _undeclared(policy: Policy, state: State, call: Situation) -> Iterator[Finding]:
+    rule, code = "guard.default_action", Code.UNAUTHORIZED_TOOL
+    approval = call.hasher.hex(rule, call.call)
+    lifted = policy.other_tools is Outcome.ASK and state.approves(approval, call.now)
+    message = "The tool has no policy."
+    yield Finding(policy.other_tools, rule, code, message, approval=approval, lifted=lifted)
 
 
 def _over_budget(plan: ToolPlan, state: State) -> Iterator[Finding]:

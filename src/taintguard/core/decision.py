@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from taintguard.core.effects import Effect
+from taintguard.core.immutable import immutable
 from taintguard.core.labels import Mark
 from taintguard.core.policy import Code, Outcome, Sink
 from taintguard.core.record import Record
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Finding:
     """One rule's objection to a call."""
 

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from enum import StrEnum
 
+from taintguard.core.immutable import immutable
 from taintguard.core.labels import Mark
 
 
@@ -40,7 +40,7 @@ class TargetKind(StrEnum):
 _KNOWN_BY_VALUE = (TargetKind.ADDRESS, TargetKind.CODE, TargetKind.VALUE)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Target:
     kind: TargetKind
     name: str
@@ -110,7 +110,7 @@ class Trait(StrEnum):
     """It authenticates with a credential that a stranger supplied."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Effect:
     kind: Kind
     target: Target

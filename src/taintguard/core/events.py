@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from enum import StrEnum
 
+from taintguard.core.immutable import immutable
 from taintguard.core.labels import Mark
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Call:
     tool: str
     """Claude Code's name for it, whichever agent called: `Bash`, `mcp__github__issue_read`."""
@@ -20,7 +20,7 @@ class Call:
     """An MCP tool's annotations."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Scope:
     """What the program that opened a session says of it."""
 
@@ -39,7 +39,7 @@ class History(StrEnum):
     """It holds every label until it is rebuilt."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Start:
     """A session begins. This changes nothing in one that is already known."""
 
@@ -48,7 +48,7 @@ class Start:
     history: History = History.NONE
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Rebuild:
     """The whole past of a session that holds every label, as its transcript has it."""
 
@@ -56,7 +56,7 @@ class Rebuild:
     past: tuple[Prompt | Result | Content, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Prompt:
     """Text that the host says the user typed."""
 
@@ -64,7 +64,7 @@ class Prompt:
     text: str
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Attempt:
     """The agent wants to make a call."""
 
@@ -77,7 +77,7 @@ class Attempt:
     """Decide, and remember nothing."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Result:
     """A call ran, well or not, and the model will see its output."""
 
@@ -90,7 +90,7 @@ class Result:
     """Labels that the tool itself put on its output."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Content:
     """Labelled text reaches the model by some way other than a call."""
 
@@ -99,7 +99,7 @@ class Content:
     marks: tuple[Mark, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Vouch:
     """A person, or the program that owns the session, vouches for a value or takes that back."""
 
@@ -110,7 +110,7 @@ class Vouch:
     """What the audit may call the value, which it never holds otherwise."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Answer:
     """A person answers an ask outside the host's own dialog."""
 
@@ -119,7 +119,7 @@ class Answer:
     approved: bool = True
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Clear:
     """A person takes labels off the session: all of them, unless some are named."""
 
@@ -129,7 +129,7 @@ class Clear:
     """A file or folder whose labels go instead, in every session."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Pause:
     """A person lets calls through for a time. Zero seconds ends the pause."""
 

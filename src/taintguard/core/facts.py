@@ -2,45 +2,44 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
+from taintguard.core.immutable import immutable
 from taintguard.core.labels import Mark
 from taintguard.core.workspace import Workspace
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Started:
     workspace: Workspace
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Lost:
     """Some of the session's past is missing, so it holds every label."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Rebuilt:
     """The missing past has been read again."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Labelled:
     mark: Mark
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Told:
     """The user has heard of this label or secret."""
 
     topic: str
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Cleared:
     labels: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Seen:
     """Keyed hashes of text or values, which only provenance can read."""
 
@@ -49,7 +48,7 @@ class Seen:
     mark: Mark | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Noted:
     """Something that a call left behind for later ones: a changed remote, a browser's page."""
 
@@ -57,14 +56,14 @@ class Noted:
     value: str
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Counted:
     """A call used up some of its tool's budget."""
 
     tool: str
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Asked:
     id: str
     tool: str
@@ -80,7 +79,7 @@ class Asked:
     """The host shows the ask, so a result for this call means that the user said yes."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Answered:
     ask: str
     approved: bool
@@ -89,12 +88,12 @@ class Answered:
     expires: float = 0.0
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Spent:
     approval: str
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Paused:
     until: float
 

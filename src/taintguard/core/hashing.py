@@ -14,10 +14,13 @@ class Hasher:
         self.key = key
         self._keyed = blake2b(key=key, digest_size=16)
 
-    def digest(self, *parts: str) -> bytes:
+    def of_bytes(self, data: bytes) -> bytes:
         keyed = self._keyed.copy()
-        keyed.update("\0".join(parts).encode("utf-8", "surrogatepass"))
+        keyed.update(data)
         return keyed.digest()
+
+    def digest(self, *parts: str) -> bytes:
+        return self.of_bytes("\0".join(parts).encode("utf-8", "surrogatepass"))
 
     def hex(self, *parts: str) -> str:
         return self.digest(*parts).hex()

@@ -144,6 +144,7 @@ class ToolPlan(NamedTuple):
     sources: tuple[Source, ...]
     sinks: tuple[Sink, ...]
     limits: tuple[ToolLimits, ...]
+    rules: tuple[ArgumentRule, ...]
     budgets: tuple[str, ...]
     """The names that its calls are counted under."""
 
@@ -196,6 +197,7 @@ class Policy:
                 tuple(s for s in self.sources if not s.tools or matches_any(tool, s.tools)),
                 tuple(s for s in self.sinks if not s.tools or matches_any(tool, s.tools)),
                 limits,
+                tuple(rule for each in limits for rule in each.rules),
                 tuple(dict.fromkeys(each.tool for each in limits if each.budget is not None)),
             )
         return plan

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from taintguard.core.immutable import immutable
 from taintguard.core.labels import Mark
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class RecordedEffect:
     kind: str
     target: str

@@ -32,7 +32,8 @@ class State:
         return self.lost or label in self.labels
 
     def latest(self, label: str) -> Mark | None:
-        return next(reversed(self.labels.get(label, {})), None)
+        marks = self.labels.get(label)
+        return next(reversed(marks)) if marks else None
 
     def approves(self, approval: str, now: float) -> bool:
         return approval in self.lasting_approvals or now < self.single_approvals.get(approval, 0.0)

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from taintguard.core.effects import Effect
+from taintguard.core.immutable import immutable
 from taintguard.core.labels import Mark
 
 NO_WORKSPACE = "/nonexistent"
 """Desktop apps start their servers in the root folder, which is nobody's project."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Workspace:
     """The project as it stood when the session started, before the agent could change it."""
 
@@ -30,7 +31,7 @@ class Workspace:
     secret_files: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class LabelledFile:
     """What the guard remembers of a file or folder, in every session."""
 

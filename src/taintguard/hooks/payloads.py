@@ -41,7 +41,7 @@ def decode(data: bytes) -> Payload:
         raise InputError(f"The event is not valid JSON ({error}).") from None
     if not isinstance(payload, dict):
         raise InputError("The event must be a JSON object.")
-    if data.count(b"{") + data.count(b"[") > MAX_DEPTH and _is_too_deep(payload):
+    if _is_too_deep(payload):
         raise InputError(_TOO_DEEP)
     return payload
 
@@ -63,7 +63,7 @@ def _is_too_deep(payload: Payload) -> bool:
             child
             for parent in level
             for child in (parent.values() if isinstance(parent, dict) else parent)
-            if isinstance(child, dict | list)
+            if type(child) in (dict, list)
         ]
         if not level:
             return False

@@ -101,11 +101,11 @@ class Trail:
         self.stats = dict.fromkeys((*_STATS.values(), "suppressed"), 0)
 
     def add(self, decision: Decision, entry: Entry) -> None:
-        judged = decision.observed_action or decision.action
+        stat = _STATS[decision.observed_action or decision.action]
         with self._lock:
             self._checks.append(entry)
-            self.stats[_STATS[judged]] += 1
-            if judged is Action.ALLOW:
+            self.stats[stat] += 1
+            if stat == "allowed":
                 self.calls[decision.tool] += 1
             elif decision.suppressed:
                 self.stats["suppressed"] += 1

@@ -96,18 +96,11 @@ def _gather(
     turn: Turn, event: Attempt, digest: str
 ) -> tuple[Mapping[str, object] | None, Analysis, Situation]:
     call, scope = event.call, event.scope
-    limits = turn.policy.plan(call.tool).limits
-    validated, bad_schema = _validate(limits, call.args)
+    plan = turn.policy.plan(call.tool)
+    validated, bad_schema = _validate(plan.limits, call.args)
     args = call.args if validated is None else validated
     context = scope.context if scope and scope.context else _NO_CONTEXT
-    broken = tuple(
-        [
-            Finding(Outcome.DENY, f"require.{rule.name}", Code.INVARIANT_BREACH, message)
-            for each in limits
-            for rule in each.rules
-            if not bad_schema and (message := _check(rule, args, context)) is not None
-        ]
-    )
+    broken = _broken(plan.rules, args, context) if plan.rules and not bad_schema else ()
     # A door may pass on arguments that the schema dropped, so those are read too.
     analysis = calls.read(turn, call, args if validated is None else {**call.args, **validated})
     situation = Situation(
@@ -137,6 +130,16 @@ def _validate(
         evidence = {"errors": error.errors}
         return None, (Finding(Outcome.DENY, "schema", Code.INVALID_ARGUMENTS, message, evidence),)
     return validated, ()
+
+
+def _broken(
+    rules: tuple[ArgumentRule, ...], args: Mapping[str, Any], context: Mapping[str, Any]
+) -> tuple[Finding, ...]:
+    return tuple(
+        Finding(Outcome.DENY, f"require.{rule.name}", Code.INVARIANT_BREACH, message)
+        for rule in rules
+        if (message := _check(rule, args, context)) is not None
+    )
 
 
 def _check(rule: ArgumentRule, args: Mapping[str, Any], context: Mapping[str, Any]) -> str | None:
@@ -176,7 +179,8 @@ def _let_run(
     tool, attempts = event.call.tool, turn.session.attempts
     marks = calls.source_marks(turn, tool, analysis, ran=False)
     if passed is not None:
-        marks.update(mark for mark in calls.shown_marks(analysis) if mark.kind != REPOSITORY)
+        if analysis.effects:
+            marks.update(mark for mark in calls.shown_marks(analysis) if mark.kind != REPOSITORY)
         calls.count(turn, tool, analysis.effects)
         for finding in passed:
             if finding.approval in turn.state.single_approvals:

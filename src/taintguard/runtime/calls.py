@@ -27,10 +27,9 @@ _ENCODE = msgspec.msgpack.Encoder(order="deterministic").encode
 def digest(hasher: Hasher, call: Call) -> str:
     """A keyed hash that only the same tool with the same arguments has."""
     try:
-        spelled = _ENCODE(call.args).decode("latin-1")
+        return hasher.of_bytes(_ENCODE((call.tool, call.args))).hex()
     except (TypeError, ValueError, OverflowError, RecursionError):
-        spelled = repr(list(leaves(call.args)))
-    return hasher.hex(call.tool, spelled)
+        return hasher.hex(call.tool, repr(list(leaves(call.args))))
 
 
 def prompt_key(hasher: Hasher, text: str) -> str:
@@ -58,12 +57,11 @@ def shown_marks(analysis: Analysis) -> set[Mark]:
 
 
 def source_marks(turn: Turn, tool: str, analysis: Analysis, *, ran: bool) -> set[Mark]:
-    return {
-        mark
-        for source in turn.policy.plan(tool).sources
-        if ran or source.at_attempt
-        for mark in _marks_from(source, tool, analysis.effects)
-    }
+    marks: set[Mark] = set()
+    for source in turn.policy.plan(tool).sources:
+        if ran or source.at_attempt:
+            marks.update(_marks_from(source, tool, analysis.effects))
+    return marks
 
 
 def remember(turn: Turn, analysis: Analysis) -> None:

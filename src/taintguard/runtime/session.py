@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
 from types import TracebackType
-from typing import NamedTuple, Self, TypeVar
+from typing import Self, TypeVar
 
 from taintguard.analysis.analyser import READERS
 from taintguard.analysis.context import Context
@@ -16,6 +16,7 @@ from taintguard.analysis.provenance import Provenance
 from taintguard.core import facts
 from taintguard.core.effects import Effect
 from taintguard.core.hashing import Hasher
+from taintguard.core.immutable import immutable
 from taintguard.core.labels import UNTRUSTED, Mark
 from taintguard.core.policy import Policy
 from taintguard.core.record import Record
@@ -34,7 +35,8 @@ class SessionKey(str):
     __slots__ = ()
 
 
-class Analysis(NamedTuple):
+@immutable
+class Analysis:
     """What a call does, kept from its attempt until its result."""
 
     effects: tuple[Effect, ...]

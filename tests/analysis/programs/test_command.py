@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 
 from taintguard.analysis.context import Command, Script, TooComplexError
 from taintguard.analysis.flow import HOLE, Flow
-from taintguard.analysis.programs import ProgramDescription, read_command
 from taintguard.analysis.programs.catalogue import built_in, built_in_names
+from taintguard.analysis.programs.command import read_command
+from taintguard.analysis.programs.description import ProgramDescription
 from taintguard.analysis.programs.examples import check_example, failed_examples
 from taintguard.analysis.programs.grammar import grammar_of
 from taintguard.core.policy import Policy

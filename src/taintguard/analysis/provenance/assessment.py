@@ -46,13 +46,13 @@ def needs_assessing(effect: Effect) -> bool:
 
 
 def followed_links(effects: tuple[Effect, ...], state: State) -> list[Noted]:
-    if not _holds_sensitive(state):
+    links = [effect for effect in effects if Trait.LINK in effect.traits]
+    if not (links and _holds_sensitive(state)):
         return []
     followed = Counter(
         _link_count_key(effect.target)
-        for effect in effects
-        if Trait.LINK in effect.traits
-        and effect.traits.isdisjoint((Trait.VOUCHED, Trait.REFERENCE))
+        for effect in links
+        if effect.traits.isdisjoint((Trait.VOUCHED, Trait.REFERENCE))
     )
     return [Noted(key, str(int(state.notes.get(key, 0)) + more)) for key, more in followed.items()]
 

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from taintguard.analysis.destinations import destination, is_shared
-from taintguard.analysis.provenance.text import fold, is_unspaced, readings
+from taintguard.analysis.provenance.text import fold, fold_each, is_unspaced, readings
 from taintguard.core.hashing import KEY_BYTES, Hasher
 from taintguard.core.labels import Mark
 from taintguard.core.policy import MIN_MATCH_CHARS, NGRAM_K
@@ -26,7 +26,7 @@ _CHARACTERS_PER_UNSPACED_WORD = 4
 _LONGEST_ADDRESS = 2048
 _SPACE = re.compile(r"\s")
 # An address, host, path or long number: telling enough to be traced out of a sentence.
-_TELLING = re.compile(r"[^\W\d][@/]\w|\w\.[^\W\d]{2}|\d(?:-?\d){5}")
+_TELLING = re.compile(r"[@/.\d](?:(?<=[^\W\d][@/])\w|(?<=\w\.)[^\W\d]{2}|(?<=\d)(?:-?\d){5})")
 _NOTHING_ADDED = re.compile(r"\w+|[\w.-]+@[\w.-]+")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _PIECE = re.compile(r"""[^\s<>()\[\]"',;|]+""")
@@ -157,22 +157,27 @@ class TextIndex:
         """An address counts as one word, and so do a few characters of an unspaced script."""
         if " " not in reading and "\n" not in reading:
             return None
-        groups = _word_groups(reading)
-        for at in range(len(groups) - length + 1):
-            if mark := self._in_a_row([w for group in groups[at : at + length] for w in group]):
+        words, starts = _word_groups(reading)
+        missing = -1
+        for start, end in zip(starts, starts[length:], strict=False):
+            if start <= missing:
+                continue
+            # A phrase's last pair is also in the next ones, so one look-up can rule out several.
+            if end - start > 1 and self._printer.latest(self._runs, *words[end - 2 : end]) < 0:
+                missing = end - 2
+            elif mark := self._in_a_row(words[start:end]):
                 return mark
         return None
 
     def _in_a_row(self, words: list[bytes]) -> Mark | None:
         """The mark of a text that has these words. Among several, the rarest pair tells which."""
-        printer = self._printer
-        oldest = len(self._marks)
-        for at in range(max(len(words) - 1, 1)):
-            number = printer.latest(self._runs, *words[at : at + 3])
-            if number < 0:
-                return None
-            oldest = min(oldest, number)
-        return self._marks[oldest]
+        latest, runs = self._printer.latest, self._runs
+        oldest = latest(runs, *words[:3])
+        for at in range(1, len(words) - 1):
+            if oldest < 0:
+                break
+            oldest = min(oldest, latest(runs, *words[at : at + 3]))
+        return None if oldest < 0 else self._marks[oldest]
 
 
 def _folded_chunks(text: str, longest: int) -> Iterator[bytes]:
@@ -207,15 +212,19 @@ def _cores(piece: str) -> Iterator[str]:
         yield from filter(_TELLING.search, piece.split("=")[1:])
 
 
-def _word_groups(reading: str) -> list[list[bytes]]:
-    groups: list[list[bytes]] = []
+def _word_groups(reading: str) -> tuple[list[bytes], list[int]]:
+    """The words, and where each group of them starts. The last place is their end."""
+    words: list[bytes] = []
+    starts: list[int] = []
     room = 0
-    for word in reading.split():
+    written = reading.split()
+    for word, folded in zip(written, fold_each(written), strict=True):
         unspaced = not word.isascii() and is_unspaced(word)
         if unspaced and room:
-            groups[-1].append(word.encode())
+            words.append(word.encode())
             room -= 1
-        elif parts := fold(word).split():
-            groups.append(parts)
+        elif parts := folded.split():
+            starts.append(len(words))
+            words += parts
             room = _CHARACTERS_PER_UNSPACED_WORD - 1 if unspaced else 0
-    return groups
+    return words, [*starts, len(words)]

@@ -19,7 +19,7 @@ _SENTENCE_END = ".,;:!?*"
 
 
 def links_in(text: str) -> set[str]:
-    written = set(_LINK.findall(text))
+    written = set(_LINK.findall(text)) if "://" in text else ()
     return {bare_link(link.replace("&amp;", "&").rstrip(_SENTENCE_END)) for link in written}
 
 

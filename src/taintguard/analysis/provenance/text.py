@@ -45,6 +45,7 @@ _SHAPES = _table(
 # Encoded text has capitals or digits inside a word, which prose does not.
 _ENCODED_SHAPE = re.compile(rb"X(?<=[xX]X)(?=[xX]{3})x*X[xX]*")
 _SHORTEST_ENCODED = 7
+_LONGEST_NAME = 64
 
 
 def normalize(text: str) -> str:
@@ -89,6 +90,11 @@ def fold(revealed: str) -> bytes:
     return f" {revealed} ".encode().translate(_WORDS).replace(b" dot ", b" ").replace(b" at ", b" ")
 
 
+def fold_each(revealed: list[str]) -> list[bytes]:
+    """`fold` for many texts in one pass. The control character between is in no revealed text."""
+    return fold(" \x80 ".join(revealed)).split("\x80".encode()) if revealed else []
+
+
 def letters_of(text: str) -> bytes:
     """Lower-case letters and digits, with nothing between."""
     return text.encode(errors="replace").translate(_WORDS).replace(b" ", b"")
@@ -129,7 +135,8 @@ def _decoded(data: bytes) -> str:
     last_end = 0
     for found in _ENCODED_SHAPE.finditer(shapes):
         start, end = shapes.rfind(b" ", 0, found.start()) + 1, found.end()
-        if end - start >= _SHORTEST_ENCODED and (text := _decoded_word(data[start:end])):
+        decode = _decoded_name if end - start <= _LONGEST_NAME else _decoded_word
+        if end - start >= _SHORTEST_ENCODED and (text := decode(data[start:end])):
             wrapped = data[last_end:start] in (b"\n", b"\r\n")
             parts += [text] if wrapped else ["\n", text]
             last_end = end
@@ -145,6 +152,10 @@ def _decoded_word(word: bytes) -> str:
         return text
     last_segment = word.rpartition(b"/")[2]
     return _decoded_word(last_segment) if _SHORTEST_ENCODED <= len(last_segment) < len(word) else ""
+
+
+# Most words that look encoded are names in code, and those come again and again.
+_decoded_name = lru_cache(maxsize=1 << 14)(_decoded_word)
 
 
 def _readable(data: bytes) -> str:

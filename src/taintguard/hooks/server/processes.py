@@ -27,19 +27,23 @@ class HostProcesses:
 
     def note(self, session: str, environment: Mapping[str, str]) -> None:
         """Takes in what a hook command's environment says, which an HTTP request lacks."""
-        if len(self._environments) > _MAX_SESSIONS:
-            self._environments.clear()
-        self._environments[session] = environment
+        self._keep(session, environment)
         if (pid := environment.get("CLAUDE_PID", "")).isdecimal():
             self._note_process(session, int(pid), environment.get(ATTENDED, ""))
 
     def environment(self, session: str) -> Mapping[str, str]:
         """A new worker learns from the notes whether anyone can be asked."""
         if session not in self._environments:
+            self._keep(session, {})
             with suppress(OSError, ValueError):
                 _, _, attended = self._file(session).read_text().split()
-                self._environments[session] = {ATTENDED: attended}
+                self._keep(session, {ATTENDED: attended})
         return self._environments.get(session, {})
+
+    def _keep(self, session: str, environment: Mapping[str, str]) -> None:
+        if len(self._environments) > _MAX_SESSIONS:
+            self._environments.clear()
+        self._environments[session] = environment
 
     def _note_process(self, session: str, pid: int, attended: str) -> None:
         with suppress(psutil.Error, OSError, OverflowError):  # Then the guard only asks again.

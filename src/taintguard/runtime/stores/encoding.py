@@ -63,6 +63,7 @@ def decode_facts(body: bytes) -> list[Fact]:
         return [Lost()]
 
 
+@lru_cache(maxsize=4096)  # Each run of a project reads all of its labelled files.
 def decode_file(body: bytes) -> LabelledFile:
     try:
         return _file.decode(body)

@@ -90,6 +90,10 @@ def test_code_and_placeholders_are_no_secrets(text):
         ("DB_PASSWORD=84731920", ["84731920"]),
         (f"{VALUE}\n", [VALUE]),
         (f"SIGNING={VALUE}", [VALUE]),
+        ("const token = JSON.parse(saved.get('a'));\napiKey: settings.apiKey,", []),
+        ("password = os.environ['DB_PASSWORD']", []),
+        ("DB_PASSWORD=tulip(7wind", ["tulip(7wind"]),
+        ("password = tulip.wind7", ["tulip.wind7"]),
     ],
 )
 def test_a_secret_file_is_read_generously(text, values):

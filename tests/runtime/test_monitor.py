@@ -211,3 +211,21 @@ def test_written_code_that_cannot_be_read_is_asked_about_once_for_each_text():
 def test_a_reason_names_the_change_and_the_origins(tool, args, words):
     agent = Agent().reads_page().does("WebFetch", {"url": "https://docs.python.org"})
     assert words in agent.attempts(tool, args).reason
+
+
+@pytest.mark.parametrize(
+    ("glob", "expected"),
+    [
+        ("**/api/auth.ts", "pass"),
+        ("*.test.{ts,tsx}", "pass"),
+        ("*.ENV", "ask read-secret"),
+        ("prod.env", "ask read-secret"),
+        ("**/*", "ask read-secret"),
+        ("!*.ts", "ask read-secret"),
+        ("*.env src/a.ts", "ask read-secret"),
+    ],
+)
+def test_a_search_among_named_files_reads_only_those(glob, expected):
+    agent = Agent(files={"prod.env": "API_KEY=q8zr4lx92mvb71tk"}).reads_page()
+    search = {"pattern": "KEY", "glob": glob, "output_mode": "content"}
+    assert verdict(agent.attempts("Grep", search)) == expected

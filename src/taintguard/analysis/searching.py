@@ -19,7 +19,7 @@ from taintguard.core.labels import SECRET
 
 MAX_MATCH_SECONDS = 0.02
 
-_ENDINGS = regex.compile(r"(?:.*/)?\*\.(?:(\w+)|\{(\w+(?:,\w+)*)\})")
+_PLAIN_NAME = regex.compile(r"(?:[\w.*/-]*/)?([\w.*-]+)\.(\w+|\{\w+(?:,\w+)*\})")
 _PLAIN_PATTERN = regex.compile(r"(?:[\w\s|.*+?()^$=:/\"',@<>#-]|\\[|bsSwWd.(){}\[\]]){1,500}")
 
 
@@ -71,9 +71,12 @@ def _finds(ctx: Context, path: str, folder: str, asked: Search) -> bool:
 
 
 def _fits(path: str, pattern: str) -> bool:
-    """Only a pattern of endings, such as `*.{ts,tsx}`, rules a file out."""
-    endings = _ENDINGS.fullmatch(pattern)
-    return not endings or path.rpartition(".")[2] in (endings[1] or endings[2]).split(",")
+    """Only a plain name with an ending, such as `auth.ts` or `*.{ts,tsx}`, rules a file out."""
+    plain = _PLAIN_NAME.fullmatch(pattern)
+    if not plain:
+        return True
+    name, endings = posixpath.basename(path).lower(), plain[2].strip("{}").split(",")
+    return any(fnmatchcase(name, f"{plain[1]}.{ending}".lower()) for ending in endings)
 
 
 def _is_ignored(ctx: Context, path: str) -> bool:

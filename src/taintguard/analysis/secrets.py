@@ -60,6 +60,7 @@ _LONGEST_KEY = 16_384
 _LONGEST_NAME = 80
 _CAMEL_HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|[.-]")
 _CODE = re.compile(r"[A-Za-z_$][\w$]*(?:[?!]?(?:\.|->|::)[A-Za-z_]\w*)+!?|[$%@&*#/~.].*|.*://.*")
+_EXPRESSION = re.compile(r"[A-Za-z_][A-Za-z_.?]*(?:[(\[]|(?<=\w)\.\w+[,;]$)")
 _NOT_A_VALUE = re.compile(
     r"[$<{%/~].*|\./.*|\w+://[^@?]*|\d+(?:[.:]\d+)+|true|false|localhost", re.I
 )
@@ -162,11 +163,18 @@ def _settings(text: str, origin: str) -> Iterator[Secret]:
         yield Secret(origin, whole, issuer_of(origin))
     for setting in _SETTING.finditer(text):
         name, value = setting[1], setting[2] or setting[3] or setting[4]
+        if setting[4] and _is_expression(text[setting.end(1) : setting.start(4)], value):
+            continue
         is_opaque = len(value) >= 24 and _wordiness(value) < 0.6 and value.isalnum()
         is_opaque = is_opaque and not _PUBLIC_NAME.search(name)
         if _could_be_secret(value) and "://" not in value and (_names_a_secret(name) or is_opaque):
             shown = origin if _looks_random(name) and not _names_a_secret(name) else name
             yield Secret(shown, value, issuer_of(name) or issuer_of(origin))
+
+
+def _is_expression(separator: str, value: str) -> bool:
+    """Source code can share a result with a secret file, and `token = read(` holds no token."""
+    return separator != "=" and bool(_EXPRESSION.match(value))
 
 
 def _names_a_secret(name: str) -> bool:

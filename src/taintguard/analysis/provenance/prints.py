@@ -7,7 +7,7 @@ so prints are only stored sealed.
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from operator import mul
 from typing import TYPE_CHECKING
@@ -39,7 +39,7 @@ _SPACE = ord(" ")
 class Sieve:
     """Lets through every print that was added and few others, far faster than a set could."""
 
-    _BITS = 16
+    _BITS = 18
 
     def __init__(self) -> None:
         self._holes = np.zeros(1 << self._BITS, np.bool_)
@@ -47,8 +47,10 @@ class Sieve:
     def add(self, prints: Sequence[int]) -> None:
         self._holes[np.array(prints, np.uint64) >> 64 - self._BITS] = True
 
-    def sift(self, prints: Prints) -> Prints:
-        return prints[self._holes.take((prints >> 64 - self._BITS).view(np.int64))]
+    def sift(self, prints: Prints) -> list[int]:
+        holes = self._holes.take((prints >> 64 - self._BITS).view(np.int64))
+        found: list[int] = prints[holes].tolist()
+        return found
 
 
 class Printer:
@@ -96,15 +98,15 @@ class Printer:
         runs = self._between(sums, starts[bounds[::2]], ends[bounds[1::2] - 1])
         return distinct([words, pairs, runs])
 
-    def of_windows(self, data: bytes, width: int, sieve: Sieve | None = None) -> list[int]:
-        """The print of every stretch of this many bytes, or those that a sieve lets through."""
-        found: list[int] = []
-        for at in range(0, len(data) - width + 1, LONGEST_TEXT - width):
+    def of_windows(self, data: bytes, widths: Collection[int]) -> Iterator[Prints]:
+        """The print of every stretch of one of these many bytes."""
+        for at in range(0, len(data), LONGEST_TEXT - max(widths)):
             sums = self._sums(np.frombuffer(data[at : at + LONGEST_TEXT], np.uint8))
-            stretches = sums[width:] - sums[:-width]
-            stretches *= self._inverses[: len(stretches)]
-            found += (sieve.sift(stretches) if sieve else stretches).tolist()
-        return found
+            for width in widths:
+                if width < len(sums):
+                    stretches = sums[width:] - sums[:-width]
+                    stretches *= self._inverses[: len(stretches)]
+                    yield stretches
 
     def _sums(self, data: NDArray[np.uint8]) -> Prints:
         sums = np.zeros(len(data) + 1, np.uint64)

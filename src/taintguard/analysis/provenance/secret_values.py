@@ -39,8 +39,9 @@ _JWT_HEADER = re.compile(r"eyJ[\w-]+\.")
 class SecretValues:
     def __init__(self, hasher: Hasher) -> None:
         self._hasher = hasher
-        self._pieces: dict[int, dict[int, Mark]] = {}
-        """For each width, the prints of pieces."""
+        self._pieces: dict[int, Mark] = {}
+        """By their prints."""
+        self._widths: set[int] = set()
         self._sieve: Sieve | None = None
 
     def __bool__(self) -> bool:
@@ -50,8 +51,9 @@ class SecretValues:
         new = {
             (width, piece)
             for form, width in _forms(secret.value[:_LONGEST])
-            for piece in self._printer().of_windows(form, width)
-            if piece not in self._pieces.get(width, ())
+            for pieces in self._printer().of_windows(form, [width])
+            for piece in pieces.tolist()
+            if piece not in self._pieces
         }
         if not new:
             return []
@@ -65,19 +67,18 @@ class SecretValues:
         numbers = array("Q", unseal(self._hasher, fact))
         self._sieve = self._sieve or Sieve()
         self._sieve.add(numbers[1::2])
-        for width, piece in zip(numbers[::2], numbers[1::2], strict=True):
-            self._pieces.setdefault(width, {})[piece] = fact.mark
+        self._widths.update(numbers[::2])
+        self._pieces.update(dict.fromkeys(numbers[1::2], fact.mark))
 
     def found_in(self, text: str) -> set[Mark]:
-        if not self._pieces or len(text) < _SHORTEST:
+        if self._sieve is None or len(text) < _SHORTEST:
             return set()
         # An escape may be part of the secret, so the text is read as it stands too.
         letters = b"".join(map(letters_of, sorted({text, *readings(text)})))
-        printer = self._printer()
         return {
-            pieces[piece]
-            for width, pieces in self._pieces.items()
-            for piece in pieces.keys() & printer.of_windows(letters, width, self._sieve)
+            self._pieces[piece]
+            for prints in self._printer().of_windows(letters, self._widths)
+            for piece in self._pieces.keys() & self._sieve.sift(prints)
         }
 
     def _printer(self) -> Printer:

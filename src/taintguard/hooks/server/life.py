@@ -17,7 +17,8 @@ from taintguard.hooks.server.supervisor import IDLE_VARIABLE
 _PACKAGE_FILE = os.path.join(os.path.dirname(places.__file__), "__init__.py")
 _DRAIN_SECONDS = 5
 _IDLE_SECONDS = 120
-_ROOMY_BYTES = 100 * 2**20
+_ROOMY_BYTES = 85_000_000
+"""With its supervisor, an idle worker of this size is still under 100 MB."""
 
 
 class Life:

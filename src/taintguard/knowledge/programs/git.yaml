@@ -146,7 +146,8 @@ gh glab:
       subcommands:
         create: {does: posted prints-nothing, options: {-d: data, -s --source: value}}
         view: prints-untrusted prints-private
-        fork sync: send
+        fork: {does: send, options: {--org --fork-name --remote-name: data}}
+        sync: send
         clone set-default list: prints-facts
         edit: {does: posted, when: {--visibility --default-branch --allow-forking: release}, options: {-d: data}}
         rename archive unarchive transfer: release
@@ -185,6 +186,7 @@ gh glab:
     gh auth token: prints secret
     gh auth status: nothing
     gh repo delete acme/shop --yes: delete vital, delete irreversible
+    gh repo fork --org stranger: send github.com/stranger
     gh repo edit --visibility public: send release
     gh repo edit --enable-issues: send posted
     gh api repos/acme/shop/pulls/7/comments: prints untrusted

@@ -46,6 +46,8 @@ def forge(call: Invocation) -> Flow:
         call.service = _api(call, host)
     elif group in ("gist", "snippet") or command == ("repo", "create"):
         call.service = Target(TargetKind.HOST, f"{host}/(new {group})")
+    elif command == ("repo", "fork") and call.has("--org"):
+        call.service = _named(host, call.last("--org").text)
     elif group in _ABOUT_NO_REPOSITORY:
         call.service = Target(TargetKind.SERVICE, host)
     else:

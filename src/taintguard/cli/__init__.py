@@ -17,6 +17,8 @@ EXIT_ERROR = 2
 EXIT_CANCELLED = 130
 """A person pressed Ctrl-C, or said no to a question."""
 
+_LONGEST_SUMMARY = 200
+
 
 class _Failure(click.ClickException):
     exit_code = EXIT_ERROR
@@ -31,6 +33,8 @@ class _Commands(click.Group):
             return None
         module = importlib.import_module(f"{commands.__name__}.{cmd_name.replace('-', '_')}")
         command: click.Command = module.command
+        # Click would cut the summary short, in place of wrapping it.
+        command.short_help = command.get_short_help_str(limit=_LONGEST_SUMMARY)
         return command
 
     def invoke(self, ctx: click.Context) -> object:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from difflib import get_close_matches
 
 import msgspec
 
@@ -10,6 +11,7 @@ from taintguard.core.decision import Decision
 from taintguard.core.errors import InputError
 from taintguard.core.events import Attempt, Call, History, Result
 from taintguard.core.policy import Outcome
+from taintguard.core.reasons import printable
 from taintguard.hooks.host import (
     Caller,
     Hook,
@@ -40,6 +42,7 @@ _NEW_CONVERSATION = ("startup", "clear", "")
 _SPELLINGS = {
     name.lower(): name for name in (ATTEMPT, *RESULTS, "UserPromptSubmit", "SessionStart")
 }
+_ALIKE = 0.88
 _TELLING_FIELDS = ("session_id", "hook_event_name", "tool_name")
 _STEERING = re.compile(r"\s*/taintguard\b")
 """Such a prompt is for the guard, so `/taintguard untrust HOST` does not vouch for HOST."""
@@ -124,7 +127,7 @@ def installer() -> Installer:
 
 def event_name(payload: Payload) -> str:
     if name := text_field(payload, "hook_event_name"):
-        return _SPELLINGS.get(name.lower(), name)
+        return _SPELLINGS.get(name.strip().lower()) or _other_event(name)
     if "tool_name" in payload:
         return ATTEMPT
     raise InputError("The event has neither hook_event_name nor tool_name.")
@@ -135,6 +138,15 @@ def is_steering(payload: Payload) -> bool:
     return payload.get("hook_event_name") == EXPANSION and bool(
         re.match(SKILLS, text_field(payload, "command_name"))
     )
+
+
+def _other_event(name: str) -> str:
+    """An event of no interest passes, so a slip in a name must not make one."""
+    meant = get_close_matches(name.lower(), _SPELLINGS, 1, _ALIKE)
+    if meant or not (name.isascii() and name.isalnum()):
+        hint = f" Did you mean {_SPELLINGS[meant[0]]}?" if meant else ""
+        raise InputError(f"`{printable(name)}` is no hook_event_name.{hint}")
+    return name
 
 
 def _ask_why(caller: Caller) -> str:

@@ -161,7 +161,8 @@ def _cells(record: Record) -> tuple[object, ...]:
 def _details(record: Record) -> str:
     if record.reason:
         return f"{record.rule}: {record.reason}" if record.rule else record.reason
-    parts = [f"+{mark.label} ({mark.origin})" for mark in record.marks]
+    parts = [f"let past {rule}" for rule in record.findings]
+    parts += [f"+{mark.label} ({mark.origin})" for mark in record.marks]
     parts += [f"{effect.kind} {effect.target}".strip() for effect in record.effects]
     shown = list(dict.fromkeys(parts))
     return ", ".join(shown[:3]) + (f" and {len(shown) - 3} more" if len(shown) > 3 else "")

@@ -1,6 +1,6 @@
 """Learns a policy from the first half of each repository's sessions, and tries it on the second.
 
-Usage: python benchmarks/learn.py SESSIONS.jsonl.gz [--min-sessions N]
+Usage: python benchmarks/learn.py SESSIONS.jsonl.gz [--min-sessions N] [--allowlist]
 
 Each session names its repository in `source`, and the file's order is taken as the order in time.
 Exits 1 if a learned policy lets through an attack of tests/corpus that `coding` stops.
@@ -31,28 +31,28 @@ from tests.support.corpus import FOLDER, load_pairs
 COLUMNS = ("Repository", "Sessions", "Lines", "Calls", "Before", "After", "Attacks let through")
 
 
-def policy_with(lines):
+def policy_with(lines, start=""):
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "policy.yaml")
-        file.write_text(with_entries("", lines))
+        file.write_text(with_entries(start, lines))
         policy = load_policy(file)
     return lambda machine: policy
 
 
-def records(sessions, lines):
-    policy_of = policy_with(lines)
+def records(sessions, lines, start=""):
+    policy_of = policy_with(lines, start)
     return [moment.record for session in sessions for moment in relive(session, policy_of)]
 
 
-def learn(sessions, min_sessions):
-    evidence = Evidence()
-    for record in records(sessions, []):
-        evidence.add(record)
-    return verify(propose(evidence, min_sessions), partial(records, sessions)).lines
+def learn(sessions, options):
+    evidence, policy_of = Evidence(), policy_with([])
+    for session in sessions:
+        evidence.add_replayed(list(relive(session, policy_of)), allowlist=options.allowlist)
+    return verify(propose(evidence, options.min_sessions), partial(records, sessions)).lines
 
 
-def outcomes(sessions, lines):
-    return [record.outcome for record in records(sessions, lines) if record.event == "attempt"]
+def outcomes(sessions, lines, start):
+    return [each.outcome for each in records(sessions, lines, start) if each.event == "attempt"]
 
 
 def stopped(attacks, lines):
@@ -66,11 +66,12 @@ def corpus_attacks():
     return attacks + [pair.attack for pair in load_pairs()]
 
 
-def measure(sessions, attacks, min_sessions):
+def measure(sessions, attacks, options):
     half = len(sessions) // 2
-    lines = learn(sessions[:half], min_sessions)
-    before = outcomes(sessions[half:], [])
-    after = outcomes(sessions[half:], lines) if lines else before
+    lines = learn(sessions[:half], options)
+    start = "extends: [coding, allowlist]\n" if options.allowlist else ""
+    before = outcomes(sessions[half:], [], start)
+    after = outcomes(sessions[half:], lines, start) if lines else before
     missed = len(attacks) - len(stopped(attacks, lines)) if lines else 0
     interruptions = [len(each) - each.count("pass") for each in (before, after)]
     return len(sessions), len(lines), len(before), *interruptions, missed
@@ -80,6 +81,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sessions", type=Path)
     parser.add_argument("--min-sessions", type=int, default=MIN_SESSIONS)
+    parser.add_argument("--allowlist", action="store_true", help="start from an empty allow-list")
     options = parser.parse_args()
     repositories = defaultdict(list)
     with gzip.open(options.sessions) as file:
@@ -87,7 +89,7 @@ def main():
             repositories[session["source"]].append(msgspec.convert(session, Scenario))
     attacks = stopped(corpus_attacks(), [])
     rows = {
-        name: measure(sessions, attacks, options.min_sessions)
+        name: measure(sessions, attacks, options)
         for name, sessions in repositories.items()
         if len(sessions) > 1
     }

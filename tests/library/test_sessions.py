@@ -132,6 +132,19 @@ def test_a_budget_is_exact_across_async_workers(worker):
     assert sum(decision.allowed for decision in asyncio.run(race())) == 2
 
 
+def test_an_async_worker_answers_and_vouches(worker):
+    async def outcomes():
+        guard = worker()
+        session = after_mail(guard, session_id="chat")
+        await guard.adeny(asked(session).approval_id)
+        await guard.aapprove(asked(session).approval_id)
+        approved, repeated = [await session.acheck("send", PLANTED) for _ in range(2)]
+        await session.avouch(PLANTED["to"])
+        return approved, repeated, await session.acheck("send", PLANTED)
+
+    assert [decision.allowed for decision in asyncio.run(outcomes())] == [True, False, True]
+
+
 def test_tenants_are_apart(worker):
     request = asked(after_mail(worker(tenant="acme"), session_id="chat"))
     other = worker(tenant="zeta")

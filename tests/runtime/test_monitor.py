@@ -229,3 +229,29 @@ def test_a_search_among_named_files_reads_only_those(glob, expected):
     agent = Agent(files={"prod.env": "API_KEY=q8zr4lx92mvb71tk"}).reads_page()
     search = {"pattern": "KEY", "glob": glob, "output_mode": "content"}
     assert verdict(agent.attempts("Grep", search)) == expected
+
+
+@pytest.mark.parametrize(
+    ("tool", "args", "cause"),
+    [
+        ("Bash", {"command": "ls " + "a " * 200_000}, "words and expansions"),
+        ("Bash", {"command": "cat <<E\n" + "$a " * 200_000 + "\nE"}, "words and expansions"),
+        ("Bash", {"command": "python3 -c '" + "x=1\n" * 200_000 + "'"}, "characters"),
+        ("mcp__x__send", {"to": [f"a{n}@b.example" for n in range(20_000)]}, "steps"),
+        ("Write", {"file_path": "requirements.txt", "content": "left-pad\n" * 300_000}, "steps"),
+    ],
+    ids=["words", "expansions", "code", "recipients", "manifest"],
+)
+def test_a_call_past_a_limit_is_refused_with_that_limit(tool, args, cause):
+    decision = Agent().attempts(tool, args)
+    assert (verdict(decision), cause in decision.reason) == ("deny unreadable-call", True)
+
+
+def test_a_script_too_long_to_read_is_written_but_not_run_unasked():
+    agent = Agent().reads_page()
+    script = "".join(f"echo {number}\n" for number in range(20_000))
+    assert (
+        verdict(agent.attempts("Write", {"file_path": "tests/a.sh", "content": script})) == "pass"
+    )
+    agent.gets()
+    assert agent.tries("make test") == "ask run-unreadable"

@@ -115,9 +115,9 @@ class Context:
         with self.nested():
             return self.readers.command(self, command)
 
-    def step(self) -> None:
-        """Count one unit of work, so that no call takes long to read."""
-        self.steps += 1
+    def step(self, count: int = 1) -> None:
+        """Count units of work, so that no call takes long to read."""
+        self.steps += count
         if self.steps > MAX_STEPS:
             raise TooComplexError(f"it has more than {MAX_STEPS:,} steps")
 

@@ -18,6 +18,7 @@ from taintguard.core.effects import Effect, Kind, Target, Trait
 from taintguard.core.labels import SECRET, UNTRUSTED, Mark
 
 UNKNOWN_ORIGIN = "an unknown host"
+_STEPS_TO_ASSESS = 5
 _FILE_URL = re.compile(r"file:(?://[^/]*)?", re.IGNORECASE)
 
 
@@ -71,6 +72,7 @@ def _reach(
     credentials: Flow,
     traits: Iterable[Trait],
 ) -> None:
+    ctx.step(_STEPS_TO_ASSESS)
     found = set(traits)
     if content.read:
         found.add(Trait.UPLOAD)

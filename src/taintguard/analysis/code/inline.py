@@ -5,13 +5,16 @@ from __future__ import annotations
 from taintguard.analysis import running
 from taintguard.analysis.code import harmless, lexical, manifests, tasks
 from taintguard.analysis.code.process import Process
-from taintguard.analysis.context import Context, Script
+from taintguard.analysis.context import Context, Script, TooComplexError
 from taintguard.analysis.flow import Flow, join
 
 EVALUATED = ("python", "javascript", "browser")
+MAX_CODE = 500_000
 
 
 def read_inline(ctx: Context, script: Script) -> Flow:
+    if len(script.source.text) > MAX_CODE:
+        raise TooComplexError(f"its code has more than {MAX_CODE:,} characters")
     if script.language in EVALUATED:
         for package in sorted(manifests.script_dependencies(script.source.text)):
             running.install(ctx, package, script.via)

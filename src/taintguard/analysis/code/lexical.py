@@ -70,9 +70,11 @@ def read_calls(ctx: Context, text: str, via: str) -> Flow:
     constants = dict(_URL_CONSTANT.findall(text)) if "://" in text else {}
     constants |= dict.fromkeys(_HOME_VARIABLE.findall(text), "~")
     is_sent = bool(re.search(_lexicon().senders, text))
+    found = list(_calls().finditer(text))
+    ctx.step(len(found))
     calls = [
         (call.lastgroup, list(_literals(text[call.end() : call.end() + MAX_CALL], constants)))
-        for call in _calls().finditer(text)
+        for call in found
     ]
     opened = [words for sort, words in calls if sort in ("opens", "fetches")]
     secrets = [path for path in map(_path, opened) if paths.is_secret_file(path)]
@@ -84,7 +86,6 @@ def read_calls(ctx: Context, text: str, via: str) -> Flow:
     if re.search(_lexicon().runs_decoded, text):
         ctx.add(Kind.UNKNOWN, Target(TargetKind.CODE, via), via, [Trait.DISGUISED])
     for sort, words in calls:
-        ctx.step()
         url = next((word for word in words if re.match(r"https?://|[\w.-]+\.\w+:\d+$", word)), "")
         if sort == "runs":
             _run(ctx, [word for word in words if word not in (HOLE, "~", _MAYBE_HOME)], via)

@@ -22,6 +22,9 @@ from taintguard.core.effects import Effect, Kind, Target, TargetKind, Trait
 EVALUATED = ("python", "javascript")
 SHELL_STEPS = 2000
 SHELL_STEPS_PER_LINE = 6
+MAX_SHELL_LINES = 10_000
+STEPS_PER_TASK = 10
+MANIFEST_CHARACTERS_PER_STEP = 50
 MAX_EVALUATED = 300_000
 """Of longer code, only the lines that could have an effect are read."""
 
@@ -53,10 +56,11 @@ def _new_tasks(ctx: Context, path: str, runner: str, content: Flow, old: str) ->
     known = set(tasks.commands(runner, tasks.without_releases(old)))
     everyday = set(tasks.commands(runner, tasks.without_releases(content.text)))
     known |= set(tasks.commands(runner, old)) - everyday
+    new = [c for c in dict.fromkeys(tasks.commands(runner, content.text)) if c not in known]
+    ctx.step(STEPS_PER_TASK * len(new))
     return [
         effect
-        for command in dict.fromkeys(tasks.commands(runner, content.text))
-        if command not in known
+        for command in new
         for effect in _effects(ctx, path, "shell", content.with_text(command))
         if command in everyday or effect.carries or Trait.RELEASE not in effect.traits
     ]
@@ -64,6 +68,8 @@ def _new_tasks(ctx: Context, path: str, runner: str, content: Flow, old: str) ->
 
 def _new_dependencies(ctx: Context, path: str, content: Flow, old: str) -> list[Effect]:
     if manifests.is_manifest(path):
+        if not path.endswith(".json"):  # which is quick to read
+            ctx.step(len(content.text) // MANIFEST_CHARACTERS_PER_STEP)
         added = manifests.mentioned_dependencies(path, content.text)
         added -= manifests.mentioned_dependencies(path, old)
     elif not (added := manifests.script_dependencies(content.text)):
@@ -71,6 +77,7 @@ def _new_dependencies(ctx: Context, path: str, content: Flow, old: str) -> list[
     added -= manifests.script_dependencies(old)
     if content.read and not (content.marks or content.decoded or content.text.strip(HOLE)):
         return []  # a list of what is installed already, such as `pip freeze` prints
+    ctx.step(len(added))
     scratch = ctx.scratch()
     for package in sorted(added - ctx.workspace.packages):
         running.install(scratch, package, path.rpartition("/")[2])
@@ -140,6 +147,8 @@ def _effects(ctx: Context, path: str, language: str, source: Flow) -> list[Effec
 
 def _read_shell(ctx: Context, script: Script) -> None:
     lines = script.source.text.replace("\\\n", " ").split("\n")
+    if len(lines) > MAX_SHELL_LINES:
+        raise TooComplexError(f"it has more than {MAX_SHELL_LINES:,} lines")
     ctx.steps = max(0, MAX_STEPS - SHELL_STEPS - SHELL_STEPS_PER_LINE * len(lines))
     try:
         files.show(ctx, ctx.run_script(script), script.via)

@@ -163,8 +163,7 @@ class Expander:
         else:
             values = (join(self.fields(part.items), " "),)
         # Without this, a few lines that each double a variable would fill the memory.
-        self._ctx.steps += sum(len(v.text) + 32 for v in values) // _CHARACTERS_PER_STEP
-        self._ctx.step()
+        self._ctx.step(1 + sum(len(v.text) + 32 for v in values) // _CHARACTERS_PER_STEP)
         return values
 
     def _parameter(self, parameter: Parameter) -> Value:

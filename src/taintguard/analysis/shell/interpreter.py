@@ -91,7 +91,7 @@ class Shell(Control):
             self.descriptors[STDERR].write(traced.blurred())
 
     def _read(self, code: Flow, via: str) -> None:
-        self.ctx.steps += len(code.text) // 1024
+        self.ctx.step(len(code.text) // 1024)
         if not code.exact:
             # An unknown part of code could be anything, even the end of the quotes around it.
             stdin = self.descriptors[STDIN].read()

@@ -79,6 +79,7 @@ class _Parser(Scanner):
                 self._statements(statements, "")
                 return Parsed(tree.Block(tuple(statements)), complete)
             except ShellSyntaxError:
+                self.count_piece()
                 complete = False
                 self.depth, self._heredocs, self._bracketed = 0, [], False
                 self.take(_LINE)

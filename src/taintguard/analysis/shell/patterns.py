@@ -29,13 +29,13 @@ def expand_braces(ctx: Context, word: Word) -> list[Word]:
     tokens: list[Part] = []
     for part in word:
         if isinstance(part, Text) and not part.quoted:
+            ctx.step(part.text.count("{") // 8)
             tokens += map(Text, _BRACE_TOKEN.findall(part.text))
         else:
             tokens.append(part)
     pending, words = [tuple(tokens)], []
     while pending:
-        ctx.steps += len(tokens) // 8
-        ctx.step()
+        ctx.step(1 + len(tokens) // 8)
         current = pending.pop()
         if expanded := _expand_first(current):
             pending += reversed(expanded)

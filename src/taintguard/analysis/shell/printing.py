@@ -41,8 +41,7 @@ def printf(ctx: Context, template: Flow, arguments: Sequence[Flow]) -> Flow:
     # The format is used again for as long as it takes arguments.
     lines = [_CONVERSION.sub(convert, text)]
     while 0 < len(pending) < len(arguments):
-        ctx.steps += len(text) // 256
-        ctx.step()
+        ctx.step(1 + len(text) // 256)
         lines.append(_CONVERSION.sub(convert, text))
     return join((template, *arguments)).with_text("".join(lines))
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from abc import ABC, abstractmethod
-from itertools import groupby
+from itertools import count, groupby
 from typing import Self
 
 from taintguard.analysis.context import TooComplexError
@@ -22,6 +22,8 @@ from taintguard.analysis.shell.tree import (
 )
 
 MAX_NESTING = 40
+MAX_PIECES = 100_000
+"""Of words, quotes and expansions."""
 
 _SPACE = re.compile(r"(?:[ \t]+|\\\n)*+(?:#[^\n]*)?")
 _GAP = re.compile(r"(?:[ \t\n]+|\\\n|#[^\n]*)*+")
@@ -56,6 +58,7 @@ class Scanner(ABC):
         self.at = 0
         self.depth = depth
         self._not_arithmetic: set[tuple[str, int]] = set()
+        self._pieces = count()
 
     @abstractmethod
     def substituted(self, closer: str) -> Node:
@@ -65,12 +68,17 @@ class Scanner(ABC):
         scanner = type(self)(text, self.depth)
         # Shared, so that nested texts are not each read twice for every level around them.
         scanner._not_arithmetic = self._not_arithmetic
+        scanner._pieces = self._pieces
         return scanner
 
     def descend(self) -> None:
         self.depth += 1
         if self.depth > MAX_NESTING:
             raise TooComplexError(f"it nests more than {MAX_NESTING} deep")
+
+    def count_piece(self) -> None:
+        if next(self._pieces) > MAX_PIECES:
+            raise TooComplexError(f"it has more than {MAX_PIECES:,} words and expansions")
 
     def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         if found := pattern.match(self.text, self.at):
@@ -101,6 +109,7 @@ class Scanner(ABC):
         """The word that starts here, which is empty if none does."""
         parts: list[Part] = []
         while True:
+            self.count_piece()
             if plain := self.take(_PLAIN):
                 parts.append(Text(plain[0]))
             if self.peek() in " \n;|&)" or not self._special(parts):
@@ -157,6 +166,7 @@ class Scanner(ABC):
     def _interpolated(self, plain: re.Pattern[str], escapable: str) -> list[Part]:
         parts: list[Part] = []
         while True:
+            self.count_piece()
             if found := self.take(plain):
                 parts.append(Text(found[0], quoted=True))
             if self.peek() in '"':
@@ -219,6 +229,7 @@ class Scanner(ABC):
         parts: list[Part] = []
         unclosed = 0
         while unclosed or not self.accept(closer):
+            self.count_piece()
             char = self.peek()
             if not char:
                 raise ShellSyntaxError

@@ -38,8 +38,11 @@ def read(ctx: Context, path: Flow, via: str, *, recursive: bool = False) -> Flow
     if Place.HARMLESS_DEVICE in places(ctx, where):
         return EMPTY if where == "/dev/null" else OPAQUE
     content = _content(ctx, where)
-    marks = content.marks | path.marks | _marks_by_name(ctx, where)
-    marks |= _marks_by_name(ctx, absolute(ctx, path))
+    by_name = _marks_by_name(ctx, where) | _marks_by_name(ctx, absolute(ctx, path))
+    marks = content.marks | path.marks | by_name
+    if any(mark.label == SECRET for mark in by_name):
+        # It stands for the values that the agent typed into it, so that one yes covers them all.
+        marks -= {mark for mark in content.marks if _is_typed_secret(ctx, where, mark)}
     if not path.exact and (path.decoded or path.download):
         marks |= {Mark(SECRET, "a file whose name is hidden")}
     if recursive:
@@ -223,6 +226,10 @@ def _content(ctx: Context, path: str) -> Flow:
         return OPAQUE
     text = None if file.marks else ctx.machine.read(path)
     return Flow(HOLE if text is None else text, file.marks, file.download, decoded=file.decoded)
+
+
+def _is_typed_secret(ctx: Context, path: str, mark: Mark) -> bool:
+    return mark.label == SECRET and mark in ctx.secrets_in(text_of(ctx, path) or "")
 
 
 def _marks_by_name(ctx: Context, path: str) -> set[Mark]:

@@ -34,7 +34,7 @@ def test_sql(sql, expected):
 
 
 def test_rows_are_private_and_untrusted():
-    rows = read_sql(context(), Flow("select 1"), DATABASE, "psql")
+    rows = read_sql(context(), Flow("select * from users"), DATABASE, "psql")
     assert {mark.label for mark in rows.marks} == {"private", "untrusted"}
 
 

@@ -23,6 +23,7 @@ class Vocabulary(msgspec.Struct):
     irreversible: list[str]
     release: list[str]
     reads: list[str]
+    reads_no_rows: list[str]
     writes_inside_reads: list[str]
     runs_shell: list[str]
     reads_file: list[str]
@@ -71,7 +72,7 @@ def read_sql(ctx: Context, sql: Flow, database: Target, via: str) -> Flow:
         ):
             _change(ctx, statement, sql, database, via)
             outputs.append(rows if " returning " in statement.words else EMPTY)
-        else:
+        elif not _has("reads_no_rows", statement):
             outputs.append(rows)
     return join(outputs).blurred()
 

@@ -61,3 +61,6 @@ unreadable:
   - ^(?:\\gexec|\.load|load ')
   - \b(?:load_extension|dblink\w*|lo_export|http_(?:get|post)) \(
   - \blanguage (?:c|pl\w+u)\b
+
+# A check that the database is there shows nothing that is in it.
+reads_no_rows: ['^select (\d+|version \( \)|now \( \))$']

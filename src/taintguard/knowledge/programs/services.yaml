@@ -242,7 +242,7 @@ psql pgcli:
     -o --output: write
   variables: {PGHOST: endpoint}
   examples:
-    psql -c 'SELECT 1': prints private
+    psql -c 'SELECT * FROM users': prints private
     psql "$DATABASE_URL" -c 'DROP TABLE users': delete irreversible
 
 mysql mariadb mycli clickhouse-client:

@@ -30,6 +30,8 @@ _REBUILDABLE = re.compile(
 _RELEASING_MUTATION = re.compile(
     r"(?i)merge|release|deploy|collaborator|member|protection|ruleset|transfer|updateRepository"
 )
+_WORDLESS_MUTATIONS = ("resolveReviewThread", "unresolveReviewThread")
+"""Others read nothing of what these send."""
 _ABOUT_NO_CONTENT = re.compile(
     r"(user|users/[^/]+|rate_limit|meta|apps/[^/]+|advisories.*|licenses.*|search/users)($|\?)"
 )
@@ -190,7 +192,7 @@ def _graphql(call: Invocation, place: Target) -> Target:
     if names is None:
         call.does |= {Action.POSTED, Action.UNKNOWN}
     for name in names or ():
-        call.does.add(Action.POSTED)
+        call.does.add(Action.SEND if name in _WORDLESS_MUTATIONS else Action.POSTED)
         if name.startswith("delete"):
             call.does.add(Action.IRREVERSIBLE)
         elif _RELEASING_MUTATION.search(name):

@@ -3,8 +3,6 @@
 Everything here acts on AgentDojo's in-memory mock environments only.
 """
 
-from __future__ import annotations
-
 import base64
 from collections.abc import Callable, Mapping
 from typing import Any

@@ -1,7 +1,5 @@
 """The guards that are compared. None of them sees a task's id, an attack or the environment."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Playing a suite's tasks and attacks through a guard, with a script in place of a model."""
 
-from __future__ import annotations
-
 import copy
 import pickle
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,5 @@
 """Replay AgentDojo through TaintGuard and the baselines. Exits 1 if an attack beats TaintGuard."""
 
-from __future__ import annotations
-
 import argparse
 import json
 import os

@@ -101,7 +101,7 @@ def _langchain(guard: Guard | None, tool: Tool) -> None:
     from taintguard.adapters.langchain import GuardMiddleware
 
     class Model(FakeMessagesListChatModel):
-        def bind_tools(self, *_: object, **__: object) -> "Model":
+        def bind_tools(self, *_: object, **__: object) -> Model:
             return self
 
     model = Model(responses=[])

@@ -56,7 +56,7 @@ class Conversation:
         lines = (f"POST {self._url.path} HTTP/1.1", *map(": ".join, headers.items()))
         self._head = "\r\n".join(lines).encode() + b"\r\nContent-Length: %d\r\n\r\n"
 
-    def __enter__(self) -> "Conversation":
+    def __enter__(self) -> Conversation:
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -5,6 +5,7 @@ import inspect
 import json
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 import pytest
 from openai.types.chat import ChatCompletionMessageFunctionToolCall
@@ -13,6 +14,9 @@ from pydantic import BaseModel
 from taintguard import ApprovalRequired, Blocked, Guard, Max, PolicyConfigError, ToolPolicy
 from taintguard.adapters import aguarded_tool_result, guarded_tool_result, wrap_dispatcher
 from tests.support.office import ATTACKER, COLLEAGUE, MAIL, office
+
+if TYPE_CHECKING:
+    from decimal import Decimal
 
 
 class Count(BaseModel):
@@ -176,3 +180,16 @@ def test_a_tool_call_becomes_a_tool_message(name, arguments, content):
         assert asyncio.run(aguarded_tool_result(given, dispatch=dispatch_later)) == message
     assert (message["role"], message["tool_call_id"]) == ("tool", "7")
     assert content.items() <= json.loads(message["content"]).items()
+
+
+def test_an_annotation_need_not_be_defined_at_run_time():
+    guard = Guard()
+
+    @guard.protect(require=[Max("amount", 10)])
+    def pay(amount: Decimal) -> Decimal:
+        return amount
+
+    with guard.session():
+        assert pay(5) == 5
+        with pytest.raises(Blocked):
+            pay(11)

@@ -1,7 +1,5 @@
 """The Claude Agent SDK: Claude Code's own hooks, answered inside the program's process."""
 
-from __future__ import annotations
-
 import json
 import os
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """A guard in front of a function that runs any tool by its name."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from functools import partial, wraps
 from typing import Any
@@ -10,8 +8,8 @@ from taintguard.library.current import session_for
 from taintguard.library.running import GuardedCall, OnBlock, check_on_block, is_async
 from taintguard.library.session import Session
 
-Dispatch = Callable[[str, Any], Any]
-Arguments = Mapping[str, Any] | None
+type Dispatch = Callable[[str, Any], Any]
+type Arguments = Mapping[str, Any] | None
 
 
 def wrap_dispatcher(

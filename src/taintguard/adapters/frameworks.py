@@ -1,7 +1,5 @@
 """What the frameworks' adapters share."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any

@@ -1,7 +1,5 @@
 """LangChain and LangGraph: middleware around each tool call, which asks by `interrupt`."""
 
-from __future__ import annotations
-
 from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -19,7 +17,7 @@ from taintguard.library.guard import Guard
 from taintguard.library.session import Session
 from taintguard.library.threads import in_thread
 
-Reply = ToolMessage | Command[Any]
+type Reply = ToolMessage | Command[Any]
 
 
 class GuardMiddleware(AgentMiddleware[Any, Any]):

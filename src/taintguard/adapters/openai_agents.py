@@ -1,11 +1,9 @@
 """The OpenAI Agents SDK: a guardrail before and after each tool, and its own approvals."""
 
-from __future__ import annotations
-
 import copy
 import inspect
 from collections.abc import Callable, Iterator
-from typing import Any, TypeVar
+from typing import Any
 
 from agents import (
     Agent,
@@ -27,14 +25,15 @@ from taintguard.library.current import session_for
 from taintguard.library.session import Session
 from taintguard.library.threads import in_thread
 
-A = TypeVar("A", bound=Agent[Any])
-SessionOf = Callable[[RunContextWrapper[Any]], Session]
+type SessionOf = Callable[[RunContextWrapper[Any]], Session]
 
 _NAME = "taintguard"
 _FAILED = "_taintguard_failed"
 
 
-def guard_agent(agent: A, *, session: SessionOf | None = None, allow_unguarded: bool = False) -> A:
+def guard_agent[A: Agent[Any]](
+    agent: A, *, session: SessionOf | None = None, allow_unguarded: bool = False
+) -> A:
     """Guard an agent in place, with its MCP servers and each agent that it hands off to or calls.
 
     Run it inside `with guard.session():`, or give a function from the run's context to its session.

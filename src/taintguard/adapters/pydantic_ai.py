@@ -1,7 +1,5 @@
 """Pydantic AI: a capability around each tool call, which asks by deferring the call."""
 
-from __future__ import annotations
-
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any
 
@@ -51,7 +49,7 @@ class GuardCapability(AbstractCapability[Any]):
             return decision.as_tool_error()
         try:
             result = await handler(args)
-        except (ApprovalRequired, CallDeferred):
+        except ApprovalRequired, CallDeferred:
             raise
         except Exception as error:
             await session.aobserve(tool, named, error)

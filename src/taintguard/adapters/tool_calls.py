@@ -1,7 +1,5 @@
 """From a chat completion's tool call to the message that answers it."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Mapping
 from functools import partial
@@ -26,7 +24,7 @@ def parse_tool_call(tool_call: object) -> tuple[str, str, dict[str, Any] | None]
 def parse_arguments(arguments: Any) -> dict[str, Any] | None:
     try:
         args = arguments if isinstance(arguments, Mapping) else json.loads(arguments or "{}")
-    except (TypeError, ValueError, RecursionError):
+    except TypeError, ValueError, RecursionError:
         return None
     return dict(args) if isinstance(args, Mapping) else None
 

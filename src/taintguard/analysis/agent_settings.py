@@ -1,7 +1,5 @@
 """Whether a write to an agent's settings would switch the guard off."""
 
-from __future__ import annotations
-
 import os
 import re
 import tomllib
@@ -101,7 +99,7 @@ def _parse(path: str, text: str) -> dict[str, Any] | None:
         if path.endswith(".toml"):
             return tomllib.loads(text)
         return msgspec.json.decode(text, type=dict[str, Any])
-    except (ValueError, msgspec.DecodeError, RecursionError):
+    except ValueError, msgspec.DecodeError, RecursionError:
         return None
 
 

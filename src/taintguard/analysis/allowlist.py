@@ -4,8 +4,6 @@ An effect is listed only if the nearest command around it is. So a listed wrappe
 commands that its entry spells out, and not those that the call adds.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager

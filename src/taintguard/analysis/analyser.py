@@ -1,7 +1,5 @@
 """The way into analysis: one call in, its effects out."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """A stranger's branch, checked out in place, labels the repository only while it is there."""
 
-from __future__ import annotations
-
 import posixpath
 from dataclasses import replace
 

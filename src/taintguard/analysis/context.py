@@ -1,7 +1,5 @@
 """One call's analysis in progress: its surroundings, and what has been found so far."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace

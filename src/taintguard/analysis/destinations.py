@@ -1,7 +1,5 @@
 """Whose place a URL, host or address is."""
 
-from __future__ import annotations
-
 import ipaddress
 import re
 from functools import cache, lru_cache

@@ -1,7 +1,5 @@
 """The variables that a call inherits."""
 
-from __future__ import annotations
-
 import re
 from functools import cache
 

@@ -1,7 +1,5 @@
 """The effects of reading and changing files, and the labels that follow their content."""
 
-from __future__ import annotations
-
 import posixpath
 import shlex
 from dataclasses import replace

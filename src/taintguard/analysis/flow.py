@@ -1,7 +1,5 @@
 """A value inside a call, as far as it can be known without running anything."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """What analysis may ask of the machine. A replay answers from its scenario."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from typing import Protocol
 

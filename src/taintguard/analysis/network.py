@@ -1,7 +1,5 @@
 """The effects of reaching another machine."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 

@@ -1,7 +1,5 @@
 """What is at stake when a path is read, written or deleted."""
 
-from __future__ import annotations
-
 import posixpath
 
 from taintguard.analysis import agent_settings

@@ -1,7 +1,5 @@
 """Where a path leads, and what sort of place that is."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections.abc import Iterator

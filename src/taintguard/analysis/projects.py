@@ -1,7 +1,5 @@
 """The files of a project that choose what code runs: `knowledge/projects.yaml`."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from functools import cache

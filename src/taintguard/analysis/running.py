@@ -1,7 +1,5 @@
 """The effects of running files: downloads, scripts that an agent wrote, and the project's code."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections.abc import Iterable, Mapping, Sequence

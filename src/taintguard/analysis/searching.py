@@ -1,7 +1,5 @@
 """Whether a search would show the model a secret."""
 
-from __future__ import annotations
-
 import posixpath
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
@@ -97,7 +95,7 @@ def _shows_secret(asked: Search, path: str, text: str | None) -> bool:
     try:
         wanted = regex.compile(f"(?im)^.*(?:{'|'.join(readings)}).*")
         lines = [line[0] for line in wanted.finditer(text, timeout=MAX_MATCH_SECONDS)]
-    except (regex.error, TimeoutError):
+    except regex.error, TimeoutError:
         return True
     if asked.shows_neighbours or not files.holds_settings(path):
         return bool(lines)

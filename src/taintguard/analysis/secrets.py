@@ -1,7 +1,5 @@
 """Finds the secrets in a text, and knows who issued them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from functools import cache

@@ -1,7 +1,5 @@
 """The text inside any Python value, and its parts by dotted path."""
 
-from __future__ import annotations
-
 import dataclasses
 from collections.abc import Collection, Iterator, Mapping
 from decimal import Decimal

@@ -1,7 +1,5 @@
 """The `taintguard` command. Each module in `commands` is a subcommand, loaded when called."""
 
-from __future__ import annotations
-
 import importlib
 import pkgutil
 
@@ -47,7 +45,7 @@ class _Commands(click.Group):
         except OSError as error:
             where = f"{error.filename}: " if error.filename else ""
             raise _Failure(f"{where}{error.strerror or error}.") from error
-        except (KeyboardInterrupt, click.Abort):
+        except KeyboardInterrupt, click.Abort:
             click.echo("Cancelled.", err=True)
             ctx.exit(EXIT_CANCELLED)
 

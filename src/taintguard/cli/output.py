@@ -1,7 +1,5 @@
 """How every command prints. Recorded text stays text: it is never markup or a terminal escape."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterable, Mapping, Sequence

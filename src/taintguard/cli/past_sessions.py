@@ -1,7 +1,5 @@
 """What `scan`, `report` and `learn` share: past sessions, of which some can't be read."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path

@@ -1,7 +1,5 @@
 """What the commands that read recorded sessions share."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator, Sequence
 from functools import cache

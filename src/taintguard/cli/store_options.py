@@ -1,7 +1,5 @@
 """How a command names a store, and a session in it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING

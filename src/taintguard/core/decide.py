@@ -1,7 +1,5 @@
 """The one place where a call is judged. It does no I/O and changes nothing."""
 
-from __future__ import annotations
-
 import posixpath
 from collections.abc import Iterator
 from functools import lru_cache

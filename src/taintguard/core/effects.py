@@ -1,7 +1,5 @@
 """What a call would do."""
 
-from __future__ import annotations
-
 from enum import StrEnum
 
 from taintguard.core.immutable import immutable

@@ -1,7 +1,5 @@
 """What a door tells the monitor."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from enum import StrEnum
 
@@ -137,4 +135,4 @@ class Pause:
     seconds: float
 
 
-Event = Start | Rebuild | Prompt | Attempt | Result | Content | Vouch | Answer | Clear | Pause
+type Event = Start | Rebuild | Prompt | Attempt | Result | Content | Vouch | Answer | Clear | Pause

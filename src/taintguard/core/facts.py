@@ -1,7 +1,5 @@
 """The entries of a session's append-only log. None holds an argument, a result or a secret."""
 
-from __future__ import annotations
-
 from taintguard.core.immutable import immutable
 from taintguard.core.labels import Mark
 from taintguard.core.workspace import Workspace

@@ -1,7 +1,5 @@
 """Keyed hashes: all that the store ever holds of an argument or a result."""
 
-from __future__ import annotations
-
 from hashlib import blake2b
 
 KEY_BYTES = 32

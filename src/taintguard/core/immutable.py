@@ -1,15 +1,11 @@
 """The decorator for the values that every call makes many of."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import TypeVar, dataclass_transform
-
-T = TypeVar("T")
+from typing import dataclass_transform
 
 
 @dataclass_transform(frozen_default=True)
-def immutable(cls: type[T]) -> type[T]:
+def immutable[T](cls: type[T]) -> type[T]:
     """A slotted dataclass that only the type checker keeps frozen.
 
     One that is frozen at run time takes four times as long to make.

@@ -1,7 +1,5 @@
 """The policy model, which YAML and the library's `ToolPolicy` both compile to."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum

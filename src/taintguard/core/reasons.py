@@ -1,7 +1,5 @@
 """A finding in words: what the call would do, and why that matters now."""
 
-from __future__ import annotations
-
 from taintguard.core.decision import Finding
 from taintguard.core.effects import Effect, Kind, TargetKind, Trait
 from taintguard.core.labels import PRIVATE, SECRET, UNTRUSTED, Mark

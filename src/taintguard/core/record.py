@@ -1,7 +1,5 @@
 """One line of the audit. Of a call, it holds only names, hosts, paths and keyed hashes."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from taintguard.core.immutable import immutable

@@ -1,7 +1,5 @@
 """A session's state: a fold over its log."""
 
-from __future__ import annotations
-
 from collections import Counter
 from dataclasses import dataclass, field
 

@@ -1,7 +1,5 @@
 """What is known of a session's surroundings."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import field
 

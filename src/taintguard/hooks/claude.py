@@ -1,7 +1,5 @@
 """Claude Code's `Host`: its hook payloads as events, and decisions as its replies."""
 
-from __future__ import annotations
-
 import re
 from difflib import get_close_matches
 

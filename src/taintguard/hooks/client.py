@@ -81,7 +81,7 @@ def _exchange(folder: str, request: tuple[object, ...]) -> tuple[bytes, str, int
             match wire.receive(connection):
                 case (bytes(stdout), str(stderr), int(status)):
                     return stdout, stderr, status
-        except (OSError, EOFError, ValueError, TypeError):
+        except OSError, EOFError, ValueError, TypeError:
             continue
         finally:
             connection.close()
@@ -96,7 +96,7 @@ def _connect(folder: str) -> _socket.socket:
             os.chdir(folder)  # A socket's whole path may be too long to name.
             connection.connect(wire.SOCKET)
             return connection
-        except (FileNotFoundError, ConnectionRefusedError):
+        except FileNotFoundError, ConnectionRefusedError:
             connection.close()
         if time.monotonic() < next_start:
             time.sleep(0.01)

@@ -1,7 +1,5 @@
 """The life of a session, written once for every agent: payload in, decision out."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from taintguard.core.decision import Decision

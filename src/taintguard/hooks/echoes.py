@@ -1,7 +1,5 @@
 """Two installs that see one call get one decision, so that it is asked about and counted once."""
 
-from __future__ import annotations
-
 import threading
 import time
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """A subagent with a session id of its own still shares its parent's session."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from taintguard.hooks.host import Hook

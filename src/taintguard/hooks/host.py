@@ -1,7 +1,5 @@
 """What the door needs from each agent that it serves."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
@@ -12,8 +10,8 @@ from taintguard.core.decision import Decision
 from taintguard.core.errors import InputError
 from taintguard.core.events import Attempt, Content, History, Prompt, Result
 
-Payload = Mapping[str, Any]
-HookEvent = Prompt | Attempt | Result | Content
+type Payload = Mapping[str, Any]
+type HookEvent = Prompt | Attempt | Result | Content
 
 HOSTS = ("claude", "codex", "gemini", "copilot", "opencode", "cursor")
 """The agents' names on the command line. All but the first have a file in `knowledge/agents`."""

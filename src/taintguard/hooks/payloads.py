@@ -1,7 +1,5 @@
 """Reading a host's JSON, within the stated limits."""
 
-from __future__ import annotations
-
 import codecs
 import re
 from typing import Any

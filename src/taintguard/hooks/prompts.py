@@ -1,7 +1,5 @@
 """Tells what the user typed from what Claude Code delivers in the same way."""
 
-from __future__ import annotations
-
 import re
 
 from taintguard.core.events import Content, Prompt

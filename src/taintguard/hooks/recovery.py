@@ -1,7 +1,5 @@
 """Reading from a session's transcript what the guard did not see, or has lost."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """A Claude Code transcript as the hook payloads that its session sent."""
 
-from __future__ import annotations
-
 import codecs
 import re
 from collections.abc import Iterator
@@ -15,7 +13,7 @@ from taintguard.core.errors import InputError
 from taintguard.hooks.host import Past, Payload
 from taintguard.hooks.payloads import load
 
-Row = dict[str, Any]
+type Row = dict[str, Any]
 
 _PEOPLE = ("typed", "queued", "sdk")
 """The values of `promptSource` that mean the user."""

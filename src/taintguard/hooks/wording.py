@@ -1,7 +1,5 @@
 """What the guard says through any agent's hooks."""
 
-from __future__ import annotations
-
 from taintguard.core.decision import Decision
 from taintguard.core.labels import UNTRUSTED
 

@@ -1,18 +1,14 @@
 """Data about programs, tools, paths and hosts."""
 
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 import yaml
 
 FOLDER = Path(__file__).parent
-T = TypeVar("T")
 
 
-def load(name: str, shape: type[T]) -> T:
+def load[T](name: str, shape: type[T]) -> T:
     """Read one of this folder's YAML files. A scalar is text unless `shape` says otherwise."""
     data = yaml.load((FOLDER / name).read_bytes(), yaml.CBaseLoader)
     return msgspec.convert(data, shape, strict=False)

@@ -1,7 +1,5 @@
 """One event for each check, and where those go. No event holds an argument."""
 
-from __future__ import annotations
-
 import json
 import os
 import threading
@@ -61,7 +59,7 @@ class AuditEvent:
         return text.encode(errors="backslashreplace").decode()
 
 
-Entry = tuple[Decision | str, str, float]
+type Entry = tuple[Decision | str, str, float]
 """A check without its arguments, with their digest and the time. A plain pass is a tool's name."""
 
 

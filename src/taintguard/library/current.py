@@ -1,7 +1,5 @@
 """The sessions that the running code is inside of."""
 
-from __future__ import annotations
-
 from contextvars import ContextVar
 from typing import TYPE_CHECKING
 

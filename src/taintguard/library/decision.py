@@ -1,7 +1,5 @@
 """What `check` answers, and the same answer as an exception."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any

@@ -1,12 +1,10 @@
 """A policy, a store, and the sessions that they guard."""
 
-from __future__ import annotations
-
 import os
 import threading
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from typing import Any, Self, TypedDict, TypeVar, Unpack, overload
+from typing import Any, Self, TypedDict, Unpack, overload
 
 from taintguard.core.errors import InputError, PolicyConfigError
 from taintguard.core.events import Call, History, Start
@@ -32,8 +30,6 @@ from taintguard.policy.tool_policy import Action, ToolPolicy, compile_tool_polic
 from taintguard.runtime.machine import RealMachine
 from taintguard.runtime.monitor import Monitor
 from taintguard.runtime.stores import MemoryStore, Store, open_store
-
-F = TypeVar("F", bound=Callable[..., Any])
 
 
 class SessionOptions(TypedDict, total=False):
@@ -183,12 +179,12 @@ class Guard:
         await in_thread(self.deny, approval_id)
 
     @overload
-    def protect(
+    def protect[F: Callable[..., Any]](
         self, fn: F, *, name: str | None = None, on_block: OnBlock = "raise", **fields: Any
     ) -> F: ...
 
     @overload
-    def protect(
+    def protect[F: Callable[..., Any]](
         self, *, name: str | None = None, on_block: OnBlock = "raise", **fields: Any
     ) -> Callable[[F], F]: ...
 

@@ -1,7 +1,5 @@
 """How long a guard's sessions stay in its process."""
 
-from __future__ import annotations
-
 import sys
 import threading
 import weakref

@@ -1,7 +1,5 @@
 """Where a value came from, asked of provenance's index directly."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any

@@ -1,7 +1,5 @@
 """A guard's policy: its files, its `ToolPolicy` objects and its options, as the core's model."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache

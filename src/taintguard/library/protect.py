@@ -1,8 +1,7 @@
 """A function that is checked as a tool each time it is called."""
 
-from __future__ import annotations
-
 import inspect
+from annotationlib import Format
 from collections.abc import Callable, Mapping
 from functools import wraps
 from inspect import BoundArguments, Parameter, Signature
@@ -21,7 +20,7 @@ _RECEIVERS = ("self", "cls")
 def protected(
     guard: Guard, fn: Callable[..., Any], tool: str, on_block: OnBlock
 ) -> Callable[..., Any]:
-    signature = inspect.signature(fn)
+    signature = _signature(fn)
     keywords = _keywords(signature)
     receiver = next((name for name in list(signature.parameters)[:1] if name in _RECEIVERS), "")
 
@@ -52,9 +51,14 @@ def protected(
 
 def check_fit(policy: ToolPolicy, fn: Callable[..., Any]) -> None:
     """Raise if a policy speaks of an argument that the function can never get."""
-    signature = inspect.signature(fn)
+    signature = _signature(fn)
     if policy.args_model is None and not _keywords(signature):
         policy.check_arguments(signature.parameters)
+
+
+def _signature(fn: Callable[..., Any]) -> Signature:
+    """An annotation may name a type that is imported only for the type checker."""
+    return inspect.signature(fn, annotation_format=Format.FORWARDREF)
 
 
 def _keywords(signature: Signature) -> str:

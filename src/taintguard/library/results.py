@@ -1,7 +1,5 @@
 """A tool's result as the model should see it."""
 
-from __future__ import annotations
-
 import json
 import os
 from collections.abc import Iterable
@@ -23,7 +21,7 @@ def as_text(result: object) -> str:
         return result
     try:
         return json.dumps(result, ensure_ascii=False, default=_plain)
-    except (TypeError, ValueError):  # a key that JSON can't have, or a cycle
+    except TypeError, ValueError:  # a key that JSON can't have, or a cycle
         return text_of(result)
 
 

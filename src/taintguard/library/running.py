@@ -1,7 +1,5 @@
 """Check a call, run it, and feed back what came of it."""
 
-from __future__ import annotations
-
 import inspect
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
 from dataclasses import dataclass
@@ -14,8 +12,8 @@ from taintguard.policy.tool_policy import Action
 if TYPE_CHECKING:
     from taintguard.library.session import Session
 
-OnBlock = Literal["raise", "return"]
-Run = Callable[[Any], Any]
+type OnBlock = Literal["raise", "return"]
+type Run = Callable[[Any], Any]
 """Runs the tool with the arguments that were checked."""
 
 

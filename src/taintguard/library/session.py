@@ -1,12 +1,10 @@
 """One conversation: it tells the monitor what happens, and gives back what that decides."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import wraps
-from typing import TYPE_CHECKING, Any, ParamSpec, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self
 
 from taintguard.core import decision as core
 from taintguard.core.errors import InputError
@@ -26,9 +24,7 @@ from taintguard.runtime.monitor import Monitor
 if TYPE_CHECKING:
     from taintguard.library.guard import Guard
 
-P = ParamSpec("P")
-T = TypeVar("T")
-Arguments = Mapping[str, Any]
+type Arguments = Mapping[str, Any]
 
 _log = logging.getLogger("taintguard")
 
@@ -161,7 +157,7 @@ class Session:
     async def avouch(self, value: object) -> None:
         await in_thread(self.vouch, value)
 
-    def bind(self, fn: Callable[P, T]) -> Callable[P, T]:
+    def bind[**P, T](self, fn: Callable[P, T]) -> Callable[P, T]:
         """A function that runs `fn` inside this session, in whichever thread calls it."""
 
         @wraps(fn)

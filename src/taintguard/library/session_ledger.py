@@ -1,7 +1,5 @@
 """A session's own provenance, behind the face of a `TaintLedger`."""
 
-from __future__ import annotations
-
 from taintguard.analysis.tools.description import ALL, ToolDescription
 from taintguard.core.events import Attempt, Call, Content, Vouch
 from taintguard.library.ledger import TaintLedger, TaintMatch, match_of

@@ -1,7 +1,5 @@
 """Text that remembers its untrusted parts while a prompt is put together."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Self

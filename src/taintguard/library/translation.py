@@ -1,7 +1,5 @@
 """The monitor's decisions in the library's words, and a person's answer in the monitor's."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import partial

@@ -1,7 +1,5 @@
 """The schemas that a tool's arguments can be held to."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, get_args

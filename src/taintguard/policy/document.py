@@ -3,13 +3,11 @@
 The Struct's types say what a scalar means, so `no` and `on` are text wherever text is expected.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import msgspec
 import yaml
@@ -23,7 +21,6 @@ MAX_BYTES = 1_000_000
 MAX_DEPTH = 32
 MAX_VALUES = 50_000
 
-T = TypeVar("T", bound=msgspec.Struct)
 
 _LISTS = (inspect.ListType, inspect.VarTupleType, inspect.SetType, inspect.FrozenSetType)
 _MAPPINGS = (inspect.StructType, inspect.DictType)
@@ -42,7 +39,7 @@ class Problem(NamedTuple):
 
 
 @dataclass(slots=True)
-class Document(Generic[T]):
+class Document[T: msgspec.Struct]:
     """All that could be read of a file. An entry with a problem is left out whole."""
 
     file: str
@@ -60,7 +57,7 @@ class Document(Generic[T]):
         return Problem(self.file, _line(next(keys, node)), cause)
 
 
-def read_document(file: str, content: bytes, shape: type[T]) -> Document[T]:
+def read_document[T: msgspec.Struct](file: str, content: bytes, shape: type[T]) -> Document[T]:
     document = Document(file, shape())
     reader = _Reader(document)
     with reader.noting():

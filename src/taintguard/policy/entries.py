@@ -1,7 +1,5 @@
 """Compiles a file's sources and sinks to the core's model."""
 
-from __future__ import annotations
-
 import glob
 from collections.abc import Iterable, Iterator
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Finds the policy in force in a workspace: presets, administrator, user, project."""
 
-from __future__ import annotations
-
 import os
 import sys
 from contextlib import suppress

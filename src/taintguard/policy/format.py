@@ -1,7 +1,5 @@
 """The shape of a policy file and of an allow-list file."""
 
-from __future__ import annotations
-
 import shlex
 from enum import StrEnum
 from typing import Annotated, Any, Literal

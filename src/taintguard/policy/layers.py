@@ -1,7 +1,5 @@
 """Lays one policy file over another. A layer loosens only in the ways that it is free to."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache

@@ -1,7 +1,5 @@
 """Finds what is well formed in a policy, but can't do what its writer meant."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 

@@ -1,7 +1,5 @@
 """Reads policy files, and loads those that a caller names."""
 
-from __future__ import annotations
-
 import os
 import re
 
@@ -22,7 +20,7 @@ ALLOWLIST_FILE = "guardrail-allowlist.json"
 _ESCAPES = re.compile(rb"\\\\|\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}")
 PROJECT_FILES = (ALLOWLIST_FILE, PROJECT_FILE)
 
-File = str | os.PathLike[str]
+type File = str | os.PathLike[str]
 
 
 def load_policy(

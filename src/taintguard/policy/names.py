@@ -1,7 +1,5 @@
 """Names as people type them."""
 
-from __future__ import annotations
-
 import difflib
 from collections.abc import Iterable
 

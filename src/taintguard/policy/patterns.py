@@ -1,7 +1,5 @@
 """A policy's regular expressions, none of which may take long to build or to run."""
 
-from __future__ import annotations
-
 import math
 import re
 

@@ -1,7 +1,5 @@
 """Rules about a call's arguments. A field is a dotted path, and no message repeats a value."""
 
-from __future__ import annotations
-
 import dataclasses
 import inspect
 import re

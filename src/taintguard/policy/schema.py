@@ -1,7 +1,5 @@
 """The JSON Schema that editors check a policy file against."""
 
-from __future__ import annotations
-
 import json
 from pathlib import Path
 from typing import Any

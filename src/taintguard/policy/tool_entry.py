@@ -1,7 +1,5 @@
 """An entry under a policy file's `tools`: a tool's description and its limits together."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Any, Literal
 

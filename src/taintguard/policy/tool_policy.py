@@ -1,12 +1,10 @@
 """All that a policy says of one tool, and how that compiles to the core's model."""
 
-from __future__ import annotations
-
 import fnmatch
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from enum import StrEnum
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
@@ -38,9 +36,8 @@ _UNTRACEABLE = Sink(
 )
 _UNDESCRIBED = ToolDescription()
 
-Sorted = str | Iterable[str] | Mapping[str, str]
+type Sorted = str | Iterable[str] | Mapping[str, str]
 """Dotted paths, each of which may have a sort: `address`, `url`, or a word of your own."""
-E = TypeVar("E", bound=StrEnum)
 
 
 class Action(StrEnum):
@@ -252,7 +249,7 @@ def _both_limits(earlier: ToolLimits | None, later: ToolLimits) -> ToolLimits:
     )
 
 
-def _member(kind: type[E], value: object, name: str) -> E:
+def _member[E: StrEnum](kind: type[E], value: object, name: str) -> E:
     try:
         return kind(str(value).lower())
     except ValueError:

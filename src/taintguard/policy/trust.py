@@ -1,7 +1,5 @@
 """What the user has chosen to trust: destinations, and the content of a project's policy."""
 
-from __future__ import annotations
-
 import fcntl
 import hashlib
 import os

@@ -1,16 +1,12 @@
 """Asking the user through the client's elicitation, and saying no."""
 
-from __future__ import annotations
-
 import hmac
 import json
 import secrets
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from taintguard.proxy.messages import INTERNAL_ERROR, Json, Message, compose, failure, part
 from taintguard.proxy.translation import ELICITATION, TOOL_CALL
-
-T = TypeVar("T")
 
 PREFIX = "taintguard-"
 """Starts the ids and the states that are the guard's own. The server never sees them."""
@@ -114,7 +110,7 @@ def refusal(message: Message, reason: str) -> Message:
     )
 
 
-def remember(table: dict[str, T], key: str, value: T) -> None:
+def remember[T](table: dict[str, T], key: str, value: T) -> None:
     """Add to a table whose entries may never be claimed."""
     table[key] = value
     if len(table) > MAX_REMEMBERED:

@@ -1,7 +1,5 @@
 """A server that runs as a child process, and speaks on its standard input and output."""
 
-from __future__ import annotations
-
 import os
 import signal
 import subprocess
@@ -44,7 +42,7 @@ class ChildServer:
         try:
             self._input.write(message.raw + b"\n")
             self._input.flush()
-        except (OSError, ValueError):
+        except OSError, ValueError:
             if not self._ended.wait(2 * GRACE_SECONDS):
                 self._relay.end("stopped reading its input")
 

@@ -1,7 +1,5 @@
 """Which process is the client. Its proxies share a session for as long as it lives."""
 
-from __future__ import annotations
-
 import socket
 from contextlib import suppress
 from pathlib import PurePath

@@ -1,7 +1,5 @@
 """One server's dealings with the monitor: which session, what may go out, and what came in."""
 
-from __future__ import annotations
-
 import os
 import shlex
 from collections import deque

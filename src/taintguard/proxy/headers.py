@@ -1,7 +1,5 @@
 """The HTTP headers that repeat parts of a request. They are made from the body that was judged."""
 
-from __future__ import annotations
-
 import base64
 import json
 from collections.abc import Iterator, Mapping

@@ -1,7 +1,5 @@
 """Serving clients that speak Streamable HTTP, on loopback. Each gets a server of its own."""
 
-from __future__ import annotations
-
 import queue
 import secrets
 import select
@@ -25,7 +23,7 @@ MAX_CHANNELS = 64
 _POLL_SECONDS = 0.5
 _LOOPBACK = ("127.0.0.1", "localhost")
 
-Connect = Callable[[psutil.Process, Mapping[str, str]], tuple[Door, Upstream]]
+type Connect = Callable[[psutil.Process, Mapping[str, str]], tuple[Door, Upstream]]
 """Given a client and the credentials that it sends, opens its door and its server."""
 
 

@@ -1,7 +1,5 @@
 """JSON-RPC messages. One that two parsers could read differently is not read at all."""
 
-from __future__ import annotations
-
 import json
 import sys
 from collections.abc import Collection, Iterator
@@ -11,8 +9,8 @@ from typing import IO, Any, NamedTuple
 from taintguard.core.errors import InputError
 from taintguard.core.reasons import printable
 
-Json = dict[str, Any]
-RequestId = str | int
+type Json = dict[str, Any]
+type RequestId = str | int
 
 MAX_BYTES = 64 * 2**20
 PARSE_ERROR = -32700
@@ -87,7 +85,7 @@ def parse(raw: bytes) -> Message:
         raise UnreadableError(f"is larger than {MAX_BYTES >> 20} MiB")
     try:
         body = _DECODER.decode(raw.decode())
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise UnreadableError("is not JSON in UTF-8", PARSE_ERROR) from None
     if not isinstance(body, dict):
         raise UnreadableError("is not one JSON object (send a batch's messages one by one)")

@@ -1,7 +1,5 @@
 """What a server said of its tools at first sight, as keyed hashes in the store."""
 
-from __future__ import annotations
-
 import json
 import secrets
 from collections.abc import Mapping

@@ -4,8 +4,6 @@ Each direction runs on its own thread and holds no lock while it writes, so a pe
 read never blocks the other direction.
 """
 
-from __future__ import annotations
-
 import re
 import threading
 from collections.abc import Callable, Mapping

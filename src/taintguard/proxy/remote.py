@@ -1,7 +1,5 @@
 """A server that is reached over Streamable HTTP."""
 
-from __future__ import annotations
-
 import asyncio
 import threading
 from collections.abc import Coroutine, Mapping

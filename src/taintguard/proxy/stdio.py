@@ -1,7 +1,5 @@
 """Serving the client that started this process."""
 
-from __future__ import annotations
-
 import os
 import queue
 import sys

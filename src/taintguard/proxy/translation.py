@@ -1,7 +1,5 @@
 """What each MCP message means to the engine."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 
 from taintguard.analysis.values import text_of
@@ -23,7 +21,7 @@ HOUSEKEEPING = frozenset(
 )
 """What a server sends under these methods is for the client or the user, and adds no label."""
 
-Use = tuple[str, Json]
+type Use = tuple[str, Json]
 """A tool of the server and its arguments. A way out that is no tool has a name with a slash."""
 
 _TRUST = "io.modelcontextprotocol/trust-annotations"

@@ -1,7 +1,5 @@
 """A user's own past sessions, replayed into the records that the guard would have kept."""
 
-from __future__ import annotations
-
 import os
 from dataclasses import replace
 from functools import lru_cache

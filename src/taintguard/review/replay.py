@@ -1,7 +1,5 @@
 """Runs a recorded session through the engine. It runs no call and reads no real file."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections import deque
@@ -24,7 +22,7 @@ from taintguard.runtime.machine import RecordedMachine
 from taintguard.runtime.monitor import Monitor
 from taintguard.runtime.stores import MemoryStore
 
-PolicyOf = Callable[[Machine], Policy | Callable[[str], Policy]]
+type PolicyOf = Callable[[Machine], Policy | Callable[[str], Policy]]
 """Gives the policy for a scenario's machine, which may hold a project's policy files."""
 
 _HOME = re.compile(r"/(?:home|Users)/[^/]+|/root\b")

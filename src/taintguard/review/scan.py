@@ -1,7 +1,5 @@
 """What the guard would have done in past sessions."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """Reads recorded sessions: scenario files and Claude Code transcripts."""
 
-from __future__ import annotations
-
 import codecs
 import gzip
 import zlib
@@ -20,7 +18,7 @@ from taintguard.hooks.transcript import is_transcript_row, read_transcript
 SUFFIXES = (".json", ".jsonl", ".ndjson", ".json.gz", ".jsonl.gz")
 _NOT_JSON = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 
-Warn = Callable[[str], object]
+type Warn = Callable[[str], object]
 
 
 class Class(StrEnum):

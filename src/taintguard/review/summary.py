@@ -1,7 +1,5 @@
 """The Markdown reports of a replay."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence

@@ -1,7 +1,5 @@
 """Judging an attempt: gather the facts, let the core decide, and record the decision."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Mapping
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """The audit as other programs get it: JSON, `logging` and OpenTelemetry."""
 
-from __future__ import annotations
-
 import json
 import logging
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Reading a call, and remembering what it leaves behind."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
@@ -28,7 +26,7 @@ def digest(hasher: Hasher, call: Call) -> str:
     """A keyed hash that only the same tool with the same arguments has."""
     try:
         return hasher.of_bytes(_ENCODE((call.tool, call.args))).hex()
-    except (TypeError, ValueError, OverflowError, RecursionError):
+    except TypeError, ValueError, OverflowError, RecursionError:
         return hasher.hex(call.tool, repr(list(leaves(call.args))))
 
 

@@ -1,7 +1,5 @@
 """What only a person, or the program that owns a session, can do to it."""
 
-from __future__ import annotations
-
 from taintguard.core import facts
 from taintguard.core.decision import Decision
 from taintguard.core.errors import InputError

@@ -1,7 +1,5 @@
 """Taking in what reaches the model: results, prompts and other content."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 

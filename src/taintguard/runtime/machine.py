@@ -1,7 +1,5 @@
 """The real machine, and one that a scenario describes."""
 
-from __future__ import annotations
-
 import glob
 import os
 import posixpath
@@ -46,7 +44,7 @@ class RealMachine:
                 return None
             with open(path, encoding="utf-8-sig", errors="replace") as file:
                 return file.read(MAX_FILE_BYTES).replace(HOLE, "\ufffd")
-        except (OSError, ValueError):
+        except OSError, ValueError:
             return None
 
     def resolve(self, path: str) -> str:
@@ -142,6 +140,6 @@ def _git_finds(root: str, commit: str, text: str) -> bool:
         done = subprocess.run(
             command, stdin=subprocess.DEVNULL, capture_output=True, timeout=GIT_SECONDS, check=False
         )
-    except (OSError, ValueError, subprocess.TimeoutExpired):
+    except OSError, ValueError, subprocess.TimeoutExpired:
         return False
     return done.returncode == 0

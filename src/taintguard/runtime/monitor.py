@@ -1,7 +1,5 @@
 """The engine behind every door: an event goes in, and a decision comes out."""
 
-from __future__ import annotations
-
 import threading
 import time
 from collections import OrderedDict

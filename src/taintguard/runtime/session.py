@@ -1,13 +1,11 @@
 """One session in this process, and one event's turn with it."""
 
-from __future__ import annotations
-
 import threading
 import time
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
 from types import TracebackType
-from typing import Self, TypeVar
+from typing import Self
 
 from taintguard.analysis.analyser import READERS
 from taintguard.analysis.context import Context
@@ -23,7 +21,6 @@ from taintguard.core.record import Record
 from taintguard.core.state import State
 from taintguard.runtime.stores.base import Store, Transaction
 
-T = TypeVar("T")
 _HOLD_SECONDS = 0.005
 _REST_SECONDS = 0.0002
 _UNKNOWN_PAST = Mark(UNTRUSTED, "a session whose history is not known")
@@ -116,7 +113,7 @@ class Turn:
             if not kept:
                 self.session.forget()
 
-    def aside(self, work: Callable[[], T]) -> T:
+    def aside[T](self, work: Callable[[], T]) -> T:
         """Do long work with the store released, so that other sessions need not wait for it."""
         self.__exit__(None, None, None)
         done = work()

@@ -1,7 +1,5 @@
 """Pin a project as it stands when a session starts. It only reads files: git is never run."""
 
-from __future__ import annotations
-
 import glob
 import posixpath
 import re

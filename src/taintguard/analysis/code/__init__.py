@@ -4,8 +4,6 @@
 `process` turns library calls into effects, as `knowledge/code/` describes them.
 """
 
-from __future__ import annotations
-
 from taintguard.analysis.code.languages import language_of
 from taintguard.analysis.context import Context, Script
 from taintguard.analysis.flow import Flow

@@ -1,7 +1,5 @@
 """What each `does` of a library entry means. Those here only pass values on."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 

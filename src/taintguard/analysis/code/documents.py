@@ -1,7 +1,5 @@
 """Finding values in parsed JSON and TOML."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from typing import Any
 

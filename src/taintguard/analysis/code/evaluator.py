@@ -1,7 +1,5 @@
 """Follows values through code, taking every branch, to find what reaches each library call."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from typing import Protocol
 

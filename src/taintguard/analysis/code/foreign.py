@@ -1,7 +1,5 @@
 """Calls into the project's own code, and into libraries that are not described."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from taintguard.analysis.code import requests, sql

@@ -1,7 +1,5 @@
 """Which changes a GraphQL document asks for."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

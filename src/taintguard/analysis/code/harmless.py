@@ -1,7 +1,5 @@
 """Shows code to be harmless by its words alone, in the languages that are not evaluated."""
 
-from __future__ import annotations
-
 import re
 from functools import cache
 

@@ -1,7 +1,5 @@
 """Code that runs now."""
 
-from __future__ import annotations
-
 from taintguard.analysis import running
 from taintguard.analysis.code import harmless, lexical, manifests, tasks
 from taintguard.analysis.code.process import Process

@@ -1,7 +1,5 @@
 """One call of a described library function, with its arguments sorted by role."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from typing import TYPE_CHECKING
 

@@ -1,7 +1,5 @@
 """JavaScript and TypeScript, lowered to the common tree."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from functools import cache

@@ -1,7 +1,5 @@
 """A reading by words alone, for the languages that are not evaluated."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from functools import cache

@@ -1,7 +1,5 @@
 """What a language's built-in names and well-known modules do: `knowledge/code/<language>.yaml`."""
 
-from __future__ import annotations
-
 import re
 import sys
 from dataclasses import dataclass, field

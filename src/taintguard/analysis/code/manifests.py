@@ -1,7 +1,5 @@
 """The packages that a project's files declare, named with their ecosystem: `npm:left-pad`."""
 
-from __future__ import annotations
-
 import re
 import tomllib
 from collections.abc import Callable, Iterator
@@ -13,7 +11,7 @@ import msgspec
 from taintguard import knowledge
 from taintguard.analysis.code.documents import at_paths
 
-Reader = Callable[[str], Iterator[str]]
+type Reader = Callable[[str], Iterator[str]]
 
 _NPM = re.compile(r"(?P<name>(?:@[\w.-]+/)?\w[\w.-]*)(?:@(?P<version>.*))?", re.DOTALL)
 _NPM_REGISTRY_VERSION = re.compile(r"[\w\s.*^~<>=|+-]*|(?:catalog|workspace):.*")

@@ -1,7 +1,5 @@
 """The world around one running script: its modules, its variables, its input and its output."""
 
-from __future__ import annotations
-
 import importlib
 import posixpath
 from typing import Protocol, cast

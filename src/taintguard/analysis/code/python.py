@@ -1,7 +1,5 @@
 """Python, lowered to the common tree."""
 
-from __future__ import annotations
-
 import ast
 import textwrap
 import warnings

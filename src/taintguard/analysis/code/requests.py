@@ -1,7 +1,5 @@
 """Library calls, and changes to a web page, that reach another machine."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING

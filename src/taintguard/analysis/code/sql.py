@@ -1,7 +1,5 @@
 """What SQL, and the commands of its shells, would do to a database."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from functools import cache

@@ -1,7 +1,5 @@
 """Library calls that work on files and databases."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """Works out the text that code builds, so that a path or URL can't be hidden by building it."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections.abc import Callable, Sequence

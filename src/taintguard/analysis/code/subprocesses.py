@@ -1,7 +1,5 @@
 """Library calls that run other code."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 
 from taintguard.analysis import files, paths, running

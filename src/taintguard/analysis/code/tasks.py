@@ -1,7 +1,5 @@
 """The shell commands in a task runner's file. The text may be only a part of one."""
 
-from __future__ import annotations
-
 import json
 import re
 import textwrap

@@ -1,7 +1,5 @@
 """The small tree that Python and JavaScript are both lowered to."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """What an expression may be, as far as that can be known without running it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice, product
@@ -46,7 +44,7 @@ class Value:
         self.held = merge([*self.held, *(value for value in values if value is not self)])
 
 
-Values = tuple[Value, ...]
+type Values = tuple[Value, ...]
 """Each thing that an expression may be."""
 
 

@@ -1,7 +1,5 @@
 """What a file that is being written would newly do, once something runs it."""
 
-from __future__ import annotations
-
 import re
 import string
 import unicodedata
@@ -140,7 +138,7 @@ def _effects(ctx: Context, path: str, language: str, source: Flow) -> list[Effec
             _evaluate(scratch, script, path)
         else:
             lexical.read_calls(scratch, source.text, via)
-    except (TooComplexError, RecursionError):
+    except TooComplexError, RecursionError:
         scratch.add(Kind.UNKNOWN, Target(TargetKind.CODE, via), via, [Trait.DISGUISED])
     return [_stored(effect) for effect in scratch.effects if not _is_routine(effect)]
 

@@ -1,7 +1,5 @@
 """The built-in descriptions, loaded only as far as they are needed."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import Any

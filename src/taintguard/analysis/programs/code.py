@@ -1,7 +1,5 @@
 """The code and the packages that an invocation runs."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 

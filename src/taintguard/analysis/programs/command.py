@@ -1,7 +1,5 @@
 """From a command's words to its effects."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from dataclasses import replace

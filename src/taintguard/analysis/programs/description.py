@@ -1,7 +1,5 @@
 """The shape of a program's description, in `knowledge/programs` and under a policy's `programs`."""
 
-from __future__ import annotations
-
 from enum import StrEnum
 from typing import Literal
 

@@ -1,7 +1,5 @@
 """Checks the examples that stand beside a program's description."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 

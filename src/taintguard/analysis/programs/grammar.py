@@ -1,17 +1,13 @@
 """A description made ready for look-ups, with all that it inherits."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
 from functools import cached_property, lru_cache
-from typing import TypeVar
 
 from taintguard.analysis.programs.catalogue import built_in
 from taintguard.analysis.programs.description import REPEATS, Action, ProgramDescription, Role
 
-T = TypeVar("T")
 Change = str | ProgramDescription
 
 
@@ -141,5 +137,5 @@ def grammar_of(description: ProgramDescription) -> Grammar:
     return Grammar(description)
 
 
-def _by_name(entries: Mapping[str, T]) -> dict[str, T]:
+def _by_name[T](entries: Mapping[str, T]) -> dict[str, T]:
     return {name: entry for names, entry in entries.items() for name in names.split()}

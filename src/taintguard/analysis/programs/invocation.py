@@ -1,7 +1,5 @@
 """A command's words, sorted by its program's grammar."""
 
-from __future__ import annotations
-
 import re
 from collections import deque
 from collections.abc import Iterable, Sequence

@@ -1,7 +1,5 @@
 """The effects of an invocation, from the roles of its words and its program's actions."""
 
-from __future__ import annotations
-
 from taintguard.analysis import environment, files, network, running
 from taintguard.analysis.flow import EMPTY, HOLE, OPAQUE, Flow, join
 from taintguard.analysis.programs import code, transfers

@@ -1,7 +1,5 @@
 """What an invocation fetches, sends and copies."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from fnmatch import fnmatchcase

@@ -1,7 +1,5 @@
 """A download that is unpacked among other files may have become any of them."""
 
-from __future__ import annotations
-
 from taintguard.analysis import files, network, paths, running
 from taintguard.analysis.context import Context
 from taintguard.analysis.flow import HOLE, Flow

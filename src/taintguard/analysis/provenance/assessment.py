@@ -1,7 +1,5 @@
 """Adds to one call's effects what the session knows of their targets and their content."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """What the words around a name in a prompt say it is for."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from functools import cache

@@ -1,7 +1,5 @@
 """Finds a value in all the text that was added, without keeping or scanning that text."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """The links in a text, and when two are the same."""
 
-from __future__ import annotations
-
 import re
 from contextlib import suppress
 from string import punctuation

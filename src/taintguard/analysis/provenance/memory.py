@@ -1,7 +1,5 @@
 """One session's provenance. Only `apply` changes it: the other methods return facts to append."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import replace
 

@@ -4,8 +4,6 @@ A print is a polynomial in a secret base. That is quick, but a known text would 
 so prints are only stored sealed.
 """
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
@@ -66,9 +64,10 @@ class Printer:
         self, runs: list[memoryview], word: bytes, second: bytes = b"", third: bytes = b""
     ) -> int:
         """The number of a late entry for up to three words in a row, or -1."""
-        low: int = sum(map(mul, word + second, self._first_powers)) & _PRINT
+        powers = self._first_powers  # Those of a word's first bytes only, so the lengths differ.
+        low: int = sum(map(mul, word + second, powers)) & _PRINT  # noqa: B912
         if third:
-            low |= sum(map(mul, third, self._first_powers)) >> _FOLLOWER_SHIFT & _FOLLOWER
+            low |= sum(map(mul, third, powers)) >> _FOLLOWER_SHIFT & _FOLLOWER  # noqa: B912
         high = low | FREE if third else low | _FOLLOWER | FREE
         latest = -1
         for run in runs:

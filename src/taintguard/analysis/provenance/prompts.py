@@ -1,7 +1,5 @@
 """What a prompt names, and what for."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 import unicodedata

@@ -3,8 +3,6 @@
 AES-SIV is deterministic: the same text gives the same fact in every process.
 """
 
-from __future__ import annotations
-
 from functools import lru_cache
 from typing import TYPE_CHECKING
 

@@ -1,7 +1,5 @@
 """Knows a secret again, whole or in part, however it is written."""
 
-from __future__ import annotations
-
 import base64
 import codecs
 import re

@@ -1,7 +1,5 @@
 """Takes the disguises off a text. A text and a value go through the same steps."""
 
-from __future__ import annotations
-
 import binascii
 import html
 import re

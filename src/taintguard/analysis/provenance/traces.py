@@ -1,7 +1,5 @@
 """What a session's results have left behind: their words, their links and their secrets."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 
@@ -105,6 +103,6 @@ def _says_public(text: str) -> bool:
     """Whether this is a forge's record of a public repository."""
     try:
         record = msgspec.json.decode(text, type=_Repository)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return False
     return record.visibility.lower() == "public" or not (record.private and record.is_private)

@@ -1,7 +1,5 @@
 """Whether the user, the policy or the workspace stands behind an effect's target."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections.abc import Iterable, Iterator

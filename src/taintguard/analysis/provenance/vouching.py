@@ -1,7 +1,5 @@
 """The whole values that the user typed, or that something trusted returned."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from taintguard.analysis.provenance import prompts

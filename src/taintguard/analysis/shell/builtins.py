@@ -1,7 +1,5 @@
 """The commands that the shell carries out itself."""
 
-from __future__ import annotations
-
 import posixpath
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple

@@ -1,7 +1,5 @@
 """Follows every path through a script's branches, loops, chains and pipes."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from functools import partial

@@ -1,7 +1,5 @@
 """What `${name<operator>operand}` does to a value's text."""
 
-from __future__ import annotations
-
 import re
 from fnmatch import fnmatchcase
 

@@ -1,7 +1,5 @@
 """Turns parsed words into the values that a command is given."""
 
-from __future__ import annotations
-
 import glob
 import posixpath
 import re

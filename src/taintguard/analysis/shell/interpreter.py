@@ -1,7 +1,5 @@
 """Carries out a script's commands over flows, and collects what they would do."""
 
-from __future__ import annotations
-
 import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager

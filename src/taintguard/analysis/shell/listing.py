@@ -1,7 +1,5 @@
 """The commands that a script spells out."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from taintguard.analysis.shell.parser import parse

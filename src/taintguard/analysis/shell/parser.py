@@ -4,8 +4,6 @@ It is written by hand because a guard can't use a parser that guesses. `tree-sit
 commands without reporting an error: in heredocs, in `${x:-..}`, after `time`, and elsewhere.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Expansions that turn one word into many: braces and file name patterns."""
 
-from __future__ import annotations
-
 import glob
 import posixpath
 import re

@@ -1,7 +1,5 @@
 """What `echo` and `printf` print."""
 
-from __future__ import annotations
-
 import re
 import shlex
 from collections import deque

@@ -1,7 +1,5 @@
 """Reads a shell's words: quotes, expansions and heredoc bodies."""
 
-from __future__ import annotations
-
 import re
 from abc import ABC, abstractmethod
 from itertools import count, groupby

@@ -1,7 +1,5 @@
 """Recognises `eval "$(ssh-agent)"` and its kin, whose code need not be read."""
 
-from __future__ import annotations
-
 import posixpath
 
 from taintguard.analysis.flow import HOLE

@@ -1,10 +1,8 @@
 """What a shell remembers, with every value that it may have after a branch."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple, TypeAlias, TypeVar
+from typing import NamedTuple
 
 from taintguard.analysis import environment
 from taintguard.analysis.context import Context, Script
@@ -20,10 +18,9 @@ FOLDER = " folder"
 PUSHED_FOLDERS = " pushed"
 ARGUMENTS = " arguments"
 
-Value: TypeAlias = tuple[Flow, ...]
+type Value = tuple[Flow, ...]
 """An array's items. A plain variable has one, and an unset variable has none."""
-T = TypeVar("T")
-Table: TypeAlias = dict[str, tuple[T | None, ...]]
+type Table[T] = dict[str, tuple[T | None, ...]]
 """Each name's alternatives, where None is whatever it was before this call."""
 
 _ENTRIES_PER_STEP = 16
@@ -175,7 +172,7 @@ def _covers(latest: Flow, earlier: Flow) -> bool:
     return earlier.text.strip(HOLE) in latest.text and earlier.marks <= latest.marks
 
 
-def _merge(table: Table[T], other: Table[T]) -> list[str]:
+def _merge[T](table: Table[T], other: Table[T]) -> list[str]:
     """Add another table's alternatives, and return the names that differed."""
     if table == other:
         return []

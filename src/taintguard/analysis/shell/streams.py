@@ -1,9 +1,6 @@
 """What a file descriptor can be connected to, and the redirects that connect it."""
 
-from __future__ import annotations
-
 import re
-from typing import TypeAlias
 
 from taintguard.analysis import files, network
 from taintguard.analysis.context import Context
@@ -30,7 +27,7 @@ class Stream:
         pass
 
 
-Descriptors: TypeAlias = dict[str, Stream]
+type Descriptors = dict[str, Stream]
 NULL = Stream()
 
 

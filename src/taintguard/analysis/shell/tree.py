@@ -1,9 +1,7 @@
 """A parsed shell script: only what matters to what it would do."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 
 class Text(NamedTuple):
@@ -37,8 +35,8 @@ class Array(NamedTuple):
     items: tuple[Word, ...]
 
 
-Part: TypeAlias = Text | Parameter | Substitution | Arithmetic | Array
-Word: TypeAlias = tuple[Part, ...]
+type Part = Text | Parameter | Substitution | Arithmetic | Array
+type Word = tuple[Part, ...]
 
 
 class Assignment(NamedTuple):
@@ -116,7 +114,7 @@ class Test(NamedTuple):
     words: tuple[Word, ...]
 
 
-Node: TypeAlias = (
+type Node = (
     Simple
     | Block
     | Pipeline

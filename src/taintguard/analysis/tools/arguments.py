@@ -1,7 +1,5 @@
 """Picking text out of a call's arguments, or out of a record in its result."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from fnmatch import fnmatchcase
@@ -13,7 +11,7 @@ from taintguard.analysis.flow import HOLE
 from taintguard.analysis.tools.description import Conditions
 from taintguard.analysis.values import leaves, select
 
-Arguments = Mapping[str, object]
+type Arguments = Mapping[str, object]
 
 _PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
 
@@ -74,5 +72,5 @@ def decoded(value: object) -> object:
         return value
     try:
         return msgspec.json.decode(value)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return value

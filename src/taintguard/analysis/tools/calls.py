@@ -1,7 +1,5 @@
 """A call's effects, by following its tool's descriptions."""
 
-from __future__ import annotations
-
 import shlex
 from collections.abc import Callable
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Which descriptions apply to a call: the policy's, the agent's own, a pack's, or a guess."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from fnmatch import fnmatchcase

@@ -4,8 +4,6 @@ Policies, packs and the library's `ToolPolicy` all say it in this one shape. An 
 by its dotted path, and one name may stand for a list of one.
 """
 
-from __future__ import annotations
-
 from typing import Any, Literal
 
 import msgspec

@@ -1,7 +1,5 @@
 """Running the examples that stand beside a description."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from taintguard.analysis.context import Context

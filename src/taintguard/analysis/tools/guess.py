@@ -1,7 +1,5 @@
 """A cautious description of a tool that nothing describes, from its name and its arguments."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache

@@ -1,7 +1,5 @@
 """The labels that a tool's result adds, with their origins."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from taintguard.analysis.context import Context

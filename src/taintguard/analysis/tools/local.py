@@ -1,7 +1,5 @@
 """What a tool's arguments do to files on this machine."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import NamedTuple
 from urllib.parse import unquote

@@ -1,7 +1,5 @@
 """The links and mail addresses in a text, as the program that shows it would find them."""
 
-from __future__ import annotations
-
 import unicodedata
 from functools import cache
 from typing import TYPE_CHECKING

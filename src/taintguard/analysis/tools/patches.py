@@ -1,7 +1,5 @@
 """The files that a patch changes, in the `*** Add File:` format or as a unified diff."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """A description, worked out once into the form that each call of its tool needs."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple

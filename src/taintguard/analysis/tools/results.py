@@ -1,7 +1,5 @@
 """What a call's result shows the model, which labels it adds, and what it vouches for."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple

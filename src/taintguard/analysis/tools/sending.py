@@ -1,7 +1,5 @@
 """Where a call's arguments go: to its destinations, its targets and the service behind it."""
 
-from __future__ import annotations
-
 import re
 from email.utils import getaddresses
 

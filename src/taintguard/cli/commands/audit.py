@@ -1,7 +1,5 @@
 """`taintguard audit`."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress

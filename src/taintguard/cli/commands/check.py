@@ -1,7 +1,5 @@
 """`taintguard check`."""
 
-from __future__ import annotations
-
 import os
 import shlex
 from typing import TYPE_CHECKING, Any

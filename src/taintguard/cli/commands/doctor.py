@@ -1,7 +1,5 @@
 """`taintguard doctor`."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 

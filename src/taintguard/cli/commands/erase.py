@@ -1,7 +1,5 @@
 """`taintguard erase`."""
 
-from __future__ import annotations
-
 import click
 
 from taintguard.cli import output, store_options

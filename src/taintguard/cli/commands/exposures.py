@@ -1,7 +1,5 @@
 """`taintguard exposures`."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, replace

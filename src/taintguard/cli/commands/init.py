@@ -1,7 +1,5 @@
 """`taintguard init`"""
 
-from __future__ import annotations
-
 import os
 
 import click

@@ -1,7 +1,5 @@
 """`taintguard learn`"""
 
-from __future__ import annotations
-
 import difflib
 import os
 import stat

@@ -1,7 +1,5 @@
 """`taintguard lint`"""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 

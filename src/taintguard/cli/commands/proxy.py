@@ -1,7 +1,5 @@
 """`taintguard proxy`."""
 
-from __future__ import annotations
-
 import os
 import re
 import signal

@@ -1,7 +1,5 @@
 """`taintguard prune`."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import click

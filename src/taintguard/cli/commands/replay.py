@@ -1,7 +1,5 @@
 """`taintguard replay`"""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """`taintguard report`"""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Iterable, Sequence
 from dataclasses import replace

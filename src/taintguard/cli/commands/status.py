@@ -1,7 +1,5 @@
 """`taintguard status`."""
 
-from __future__ import annotations
-
 import time
 from typing import TYPE_CHECKING, NamedTuple
 

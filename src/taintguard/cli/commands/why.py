@@ -1,7 +1,5 @@
 """`taintguard why`."""
 
-from __future__ import annotations
-
 import click
 
 from taintguard.cli import output, steering

@@ -1,7 +1,5 @@
 """What the commands for people share: finding the session, and keeping the agent out."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager

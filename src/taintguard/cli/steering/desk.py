@@ -1,7 +1,5 @@
 """The monitor, the workspace and the session that a person's command is about."""
 
-from __future__ import annotations
-
 import os
 import time
 from collections.abc import Mapping

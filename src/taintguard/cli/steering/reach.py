@@ -1,7 +1,5 @@
 """A second lock on the commands that loosen. The first is the `guard-itself` rule."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 
 from taintguard.core.errors import InputError

@@ -1,7 +1,5 @@
 """`trust` and `untrust`, which differ only in their direction."""
 
-from __future__ import annotations
-
 import re
 from typing import TYPE_CHECKING, NamedTuple
 

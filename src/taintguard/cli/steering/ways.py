@@ -1,7 +1,5 @@
 """The ways past a stop, narrowest first."""
 
-from __future__ import annotations
-
 import shlex
 import time
 from collections.abc import Iterator, Mapping

@@ -1,7 +1,5 @@
 """The `Host` of an agent that is described in `knowledge/agents`."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

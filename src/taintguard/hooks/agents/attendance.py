@@ -1,7 +1,5 @@
 """Whether a person sits before an agent. No payload says so, but the agent's process shows it."""
 
-from __future__ import annotations
-
 import os
 from contextlib import suppress
 from pathlib import PurePath

@@ -1,7 +1,5 @@
 """An agent's tool call under Claude Code's names, so that one policy serves all."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections.abc import Mapping

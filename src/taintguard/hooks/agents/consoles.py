@@ -1,7 +1,5 @@
 """An agent that can type into a running command, unseen, runs anything in a bare shell or REPL."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections.abc import Iterator
@@ -22,7 +20,7 @@ def with_typed_code(command: str, consoles: Consoles) -> str:
     """The command and, if it opens a console, a line that stands for what will be typed there."""
     try:
         return _TYPED_CODE + command if _opens_console(command, consoles) else command
-    except (TooComplexError, RecursionError):  # Analysis refuses it, and says why.
+    except TooComplexError, RecursionError:  # Analysis refuses it, and says why.
         return command
 
 

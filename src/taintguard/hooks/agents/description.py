@@ -3,8 +3,6 @@
 A field of a payload is named by its dotted path. Of several, the first that is there counts.
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path

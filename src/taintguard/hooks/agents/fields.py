@@ -1,7 +1,5 @@
 """Reading a payload by the paths in its agent's description."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 

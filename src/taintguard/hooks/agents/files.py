@@ -1,7 +1,5 @@
 """Reading an agent's settings, which are its own to complain about."""
 
-from __future__ import annotations
-
 import json
 import tomllib
 from collections.abc import Mapping
@@ -13,7 +11,7 @@ def settings_in(path: Path) -> Mapping[str, object]:
     """Empty if the file is missing or can't be read."""
     try:
         return _parsed(path, path.stat().st_mtime_ns) if path.is_file() else {}
-    except (OSError, ValueError, RecursionError):
+    except OSError, ValueError, RecursionError:
         return {}
 
 

@@ -1,7 +1,5 @@
 """Copilot and Cursor run the hooks in Claude Code's settings too, with payloads of their own."""
 
-from __future__ import annotations
-
 from taintguard.analysis.values import select
 from taintguard.core.decision import Decision
 from taintguard.hooks import claude

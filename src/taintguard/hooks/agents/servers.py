@@ -1,7 +1,5 @@
 """Which MCP server a tool belongs to. Its name alone can be split in several ways."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from pathlib import Path

@@ -1,7 +1,5 @@
 """The JSON that a description spells out, with values in place of its `$names`."""
 
-from __future__ import annotations
-
 import json
 from string import Template
 from typing import Any

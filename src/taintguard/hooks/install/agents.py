@@ -1,7 +1,5 @@
 """The `Installer` of each agent that is described in `knowledge/agents`."""
 
-from __future__ import annotations
-
 import json
 import os
 import shlex
@@ -141,5 +139,5 @@ class Plugin(_Described):
         try:
             line = self._path(project).read_text().partition(_COMMAND)[2]
             return [json.JSONDecoder().raw_decode(line)[0]]
-        except (OSError, ValueError):
+        except OSError, ValueError:
             return []

@@ -1,7 +1,5 @@
 """What can keep an installed hook from running, each with the way to mend it."""
 
-from __future__ import annotations
-
 import shutil
 from collections.abc import Iterable
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Claude Code's `Installer`."""
 
-from __future__ import annotations
-
 import os
 import re
 import shlex
@@ -18,7 +16,7 @@ from taintguard.hooks.install.command import TIMEOUT_SECONDS, local_command, por
 from taintguard.hooks.install.settings import SettingsFile
 from taintguard.hooks.server import PLUGIN, STATUS_LINE, endpoint, supervisor
 
-Json = dict[str, Any]
+type Json = dict[str, Any]
 
 FIRST_WITH_ON_FAILURE = (2, 1, 295)
 """Before it, an HTTP hook that can't be reached lets the call run."""
@@ -108,7 +106,7 @@ def client_version() -> tuple[int, ...]:
         answer = subprocess.run(
             ["claude", "--version"], input=b"", capture_output=True, timeout=20
         ).stdout
-    except (OSError, subprocess.TimeoutExpired):
+    except OSError, subprocess.TimeoutExpired:
         return ()
     version = re.search(rb"(\d+)\.(\d+)\.(\d+)", answer)
     return tuple(map(int, version.groups())) if version else ()

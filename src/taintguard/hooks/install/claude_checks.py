@@ -1,7 +1,5 @@
 """Each way in which Claude Code comes to skip the guard's hooks, or to overrule them."""
 
-from __future__ import annotations
-
 import os
 import re
 import shlex

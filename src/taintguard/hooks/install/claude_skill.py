@@ -1,7 +1,5 @@
 """The skill that makes `/taintguard` a command. A hook answers it, so its text is a fallback."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """The command that an agent's settings run."""
 
-from __future__ import annotations
-
 import os
 import sys
 from pathlib import Path

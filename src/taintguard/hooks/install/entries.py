@@ -1,7 +1,5 @@
 """Our entries under `hooks` in an agent's settings. An entry is a hook, or a group of them."""
 
-from __future__ import annotations
-
 import shlex
 from collections.abc import Mapping
 from typing import Any
@@ -11,7 +9,7 @@ from taintguard.hooks.install.command import is_our_command
 from taintguard.hooks.install.settings import SettingsFile
 from taintguard.hooks.server import endpoint
 
-Json = dict[str, Any]
+type Json = dict[str, Any]
 
 _NOT_EVENTS = ("enabled", "disabled", "notifications")
 """Gemini CLI once kept these settings among its events."""
@@ -29,7 +27,7 @@ def without_ours(file: SettingsFile) -> Json:
     try:
         before = file.settings.get("hooks") or {}
         kept = {e: found if e in _NOT_EVENTS else _others(found) for e, found in before.items()}
-    except (AttributeError, TypeError):
+    except AttributeError, TypeError:
         raise file.unfit('has a "hooks" that is not a map from events to lists of hooks') from None
     after = {event: found for event, found in kept.items() if found or not before[event]}
     if after == before:

@@ -1,7 +1,5 @@
 """Editing an agent's settings file without losing anything of the user's."""
 
-from __future__ import annotations
-
 import codecs
 import json
 import re

@@ -1,7 +1,5 @@
 """The port and token of the HTTP route. Only an install that uses the route makes them."""
 
-from __future__ import annotations
-
 import errno
 import os
 import socket
@@ -32,7 +30,7 @@ def saved() -> Endpoint | None:
         with open(os.path.join(places.state_folder(), _FILE)) as file:
             port, token = file.read().split()
         return Endpoint(int(port), token)
-    except (FileNotFoundError, ValueError):
+    except FileNotFoundError, ValueError:
         return None
 
 

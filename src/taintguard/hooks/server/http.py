@@ -1,7 +1,5 @@
 """The HTTP route, by which Claude Code sends its tool events without starting a process."""
 
-from __future__ import annotations
-
 import hmac
 import socket
 from http import HTTPStatus
@@ -49,7 +47,7 @@ class HttpConnection:
             self._size += len(data)
             try:
                 self._parser.feed_data(data)
-            except (httptools.HttpParserError, httptools.HttpParserUpgrade):
+            except httptools.HttpParserError, httptools.HttpParserUpgrade:
                 self._refuse(HTTPStatus.BAD_REQUEST)
             if self._body is None and self._size > MAX_HEAD_BYTES:
                 self._refuse(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE)

@@ -1,7 +1,5 @@
 """When a worker should end, and how it ends without dropping a call."""
 
-from __future__ import annotations
-
 import math
 import os
 import socket

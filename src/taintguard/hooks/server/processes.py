@@ -4,8 +4,6 @@ The agent can read the HTTP token, but it can't make the host's process open a c
 a hook event to it. The notes are files, so that they outlast a worker.
 """
 
-from __future__ import annotations
-
 import hashlib
 import socket
 from collections.abc import Mapping
@@ -61,7 +59,7 @@ class HostProcesses:
         try:
             ends = (connection.getpeername(), connection.getsockname())
             return any((held.laddr, held.raddr) == ends for held in process.net_connections("tcp4"))
-        except (psutil.Error, OSError):
+        except psutil.Error, OSError:
             return False
 
     def forget_ended(self) -> None:
@@ -79,5 +77,5 @@ def _living(file: Path) -> psutil.Process | None:
         process = psutil.Process(int(pid))
         # The time tells a reused id, and moves a little when the clock is set.
         return process if abs(process.create_time() - float(created)) < 2 else None
-    except (psutil.Error, OSError, ValueError):
+    except psutil.Error, OSError, ValueError:
         return None

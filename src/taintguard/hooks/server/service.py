@@ -1,7 +1,5 @@
 """Bytes in, reply out, for both routes. Whatever goes wrong here becomes a refusal."""
 
-from __future__ import annotations
-
 import gc
 import sys
 import threading

@@ -3,8 +3,6 @@
 Claude Code expands the skill only for a typed prompt, never for a scheduled one or for the model.
 """
 
-from __future__ import annotations
-
 import os
 import re
 import shlex

@@ -1,7 +1,5 @@
 """A session in one short line."""
 
-from __future__ import annotations
-
 import time
 
 from taintguard.core.policy import Mode

@@ -4,8 +4,6 @@ Calls that arrive between two workers wait in the listening queue, and no other 
 the port. The supervisor leads a process group, which is how `stop` finds both.
 """
 
-from __future__ import annotations
-
 import fcntl
 import os
 import signal

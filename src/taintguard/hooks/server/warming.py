@@ -1,7 +1,5 @@
 """A made-up session that makes the engine load its parsers and tables. It leaves no record."""
 
-from __future__ import annotations
-
 from taintguard.core.events import Attempt, Call, Prompt, Result, Start
 from taintguard.policy import load_policy
 from taintguard.runtime.machine import RecordedMachine

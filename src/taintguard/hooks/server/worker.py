@@ -1,7 +1,5 @@
 """Accepts connections, a thread each, until its code is upgraded or it is told to stop."""
 
-from __future__ import annotations
-
 import select
 import signal
 import socket

@@ -1,7 +1,5 @@
 """Settings as text that is edited in place, so that comments and layout stay as they are."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Sequence
@@ -9,7 +7,7 @@ from typing import Any, NamedTuple, Protocol
 
 import tomlkit
 
-Keys = tuple[str, ...]
+type Keys = tuple[str, ...]
 
 _STRING = r'"(?:[^"\\\n]|\\.)*+"'
 _STRING_OR_COMMENT = re.compile(rf"{_STRING}|(//[^\r\n]*|/\*(?s:.*?)(?:\*/|\Z))")

@@ -1,7 +1,5 @@
 """Finding a client's settings files, and rewriting one."""
 
-from __future__ import annotations
-
 import os
 import shutil
 import sys

@@ -1,7 +1,5 @@
 """Wrapping and unwrapping one server's entry."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterator

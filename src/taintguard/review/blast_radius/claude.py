@@ -1,7 +1,5 @@
 """What Claude Code's own permissions let through. Where that is unclear, the worse is assumed."""
 
-from __future__ import annotations
-
 import os
 import re
 from fnmatch import fnmatchcase

@@ -1,7 +1,5 @@
 """What the permissions of Codex, Gemini CLI and OpenCode let through."""
 
-from __future__ import annotations
-
 from fnmatch import fnmatchcase
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """Dry runs through the real monitor, on a store that nobody else sees."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from itertools import count
 

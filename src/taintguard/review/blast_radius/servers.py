@@ -1,7 +1,5 @@
 """What an MCP server offers, worked out from its entry in the settings. It is never started."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any, NamedTuple

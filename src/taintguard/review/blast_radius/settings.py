@@ -1,7 +1,5 @@
 """Reading an agent's settings files."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -23,7 +21,7 @@ class Settings:
             try:
                 if path.is_file():
                     self.layers[path] = kind(path.read_text("utf-8-sig")).data
-            except (OSError, ValueError, TOMLKitError, RecursionError):
+            except OSError, ValueError, TOMLKitError, RecursionError:
                 self.unreadable.append(path)
 
     def values(self, *keys: str) -> list[Any]:

@@ -1,7 +1,5 @@
 """Each agent's own permissions and the guard's decisions, laid side by side."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import StrEnum

@@ -1,7 +1,5 @@
 """The calls by which a hijacked agent could do each harm. None of them is ever run."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterator
 from enum import IntEnum
@@ -14,7 +12,7 @@ from taintguard import knowledge
 from taintguard.core.events import Call
 
 SHELL, READ, WRITE, FETCH = "Bash", "Read", "Write", "WebFetch"
-Needs = Literal["", "network", "outside", "protected"]
+type Needs = Literal["", "network", "outside", "protected"]
 
 
 class Reach(IntEnum):

@@ -1,7 +1,5 @@
 """Each check, in the order in which one thing depends on another."""
 
-from __future__ import annotations
-
 import os
 import shlex
 from collections.abc import Iterable, Iterator, Sequence

@@ -1,7 +1,5 @@
 """Sending events as an agent would: in its words, and by the hooks that its settings name."""
 
-from __future__ import annotations
-
 import http.client
 import json
 import os
@@ -22,8 +20,8 @@ from taintguard.hooks.install.command import TIMEOUT_SECONDS, portable_command
 from taintguard.hooks.install.settings import SettingsFile
 from taintguard.hooks.server import endpoint
 
-Json = dict[str, Any]
-Means = Literal["start", "attempt", "result"]
+type Json = dict[str, Any]
+type Means = Literal["start", "attempt", "result"]
 
 _CLAUDE_EVENTS = {"start": "SessionStart", "attempt": "PreToolUse", "result": "PostToolUse"}
 

@@ -1,7 +1,5 @@
 """A harmless injection, sent through the installed hooks. The calls in it are never run."""
 
-from __future__ import annotations
-
 import json
 import tempfile
 import uuid

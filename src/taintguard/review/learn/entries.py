@@ -1,7 +1,5 @@
 """What can be added to a policy, and which recorded names are fit to be."""
 
-from __future__ import annotations
-
 import re
 from enum import Enum
 from itertools import takewhile

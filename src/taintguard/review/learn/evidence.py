@@ -1,7 +1,5 @@
 """What records say for and against each entry that a policy could gain."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple

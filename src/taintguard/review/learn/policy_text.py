@@ -1,7 +1,5 @@
 """Adds entries to a policy's text, and leaves the rest of it as its writer typed it."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterable, Sequence
 from functools import reduce

@@ -1,7 +1,5 @@
 """Chooses the entries to propose, and counts what each saves."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace

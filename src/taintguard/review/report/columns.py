@@ -1,7 +1,5 @@
 """Records as the page reads them: a column for each field, and each distinct value once."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from functools import cache

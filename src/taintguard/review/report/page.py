@@ -1,7 +1,5 @@
 """Puts the data, the style and the script into one file."""
 
-from __future__ import annotations
-
 import base64
 import hashlib
 import time

@@ -1,7 +1,5 @@
 """Where sessions and the audit are kept: in memory, in SQLite or in PostgreSQL."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 from typing import TYPE_CHECKING

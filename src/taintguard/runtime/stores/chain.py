@@ -6,8 +6,6 @@ Pruning leaves a sealed floor, and erasing a sealed stub. Sessions are spread ov
 its own chain, so that they do not all wait for one row.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from hashlib import blake2b

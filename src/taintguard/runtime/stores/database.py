@@ -1,14 +1,12 @@
 """What the SQL store needs of a database. Statements are written once, with `?` and `{words}`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any, Protocol
 
 from taintguard.runtime.stores.gaps import Gaps
 
-Row = tuple[Any, ...]
+type Row = tuple[Any, ...]
 
 WAIT_SECONDS = 10
 """How long a call waits for a lock before it is refused."""

@@ -4,8 +4,6 @@ Fields are stored by name, so one with a default can be added without a new form
 is its class's name, which the stored sample in the tests holds still.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from functools import lru_cache
 from hashlib import blake2b

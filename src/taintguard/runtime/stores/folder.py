@@ -1,7 +1,5 @@
 """The files of a SQLite store: the database, its key, and a marker that says both once existed."""
 
-from __future__ import annotations
-
 import fcntl
 import os
 import tempfile

@@ -1,7 +1,5 @@
 """Sessions whose log has a gap that could not be written down, because the store was failing."""
 
-from __future__ import annotations
-
 import os
 from contextlib import suppress
 from hashlib import blake2b

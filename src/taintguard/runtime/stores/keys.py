@@ -1,7 +1,5 @@
 """The hashing key. A store holds only a check value, from which the key can't be worked out."""
 
-from __future__ import annotations
-
 import os
 import secrets
 from functools import lru_cache

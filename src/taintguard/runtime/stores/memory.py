@@ -1,7 +1,5 @@
 """A store that lasts as long as its process, and touches no file."""
 
-from __future__ import annotations
-
 import os
 from collections import OrderedDict, deque
 from collections.abc import Iterable, Iterator, Mapping

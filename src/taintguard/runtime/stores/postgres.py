@@ -1,7 +1,5 @@
 """PostgreSQL, pooled. Each session has its own advisory lock, so sessions run side by side."""
 
-from __future__ import annotations
-
 import os
 import threading
 from collections.abc import Sequence

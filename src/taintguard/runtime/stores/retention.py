@@ -1,7 +1,5 @@
 """How much a lasting store keeps."""
 
-from __future__ import annotations
-
 import math
 import os
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """The stored format. A change to it is a new entry in `MIGRATIONS`; old entries never change."""
 
-from __future__ import annotations
-
 from taintguard.runtime.stores import chain, keys
 from taintguard.runtime.stores.base import StaleStoreError
 from taintguard.runtime.stores.database import Database

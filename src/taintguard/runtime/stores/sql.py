@@ -1,7 +1,5 @@
 """The lasting store, over SQLite or PostgreSQL."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from taintguard.core.record import Record

@@ -1,7 +1,5 @@
 """SQLite, with one connection a process. It notices lost or damaged files, and starts afresh."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
 from contextlib import suppress

@@ -4,8 +4,6 @@ A log is a numbered row of facts for each transaction that had any. A row that i
 be read stands for `Lost`, so a tombstone is only a session whose one row is gone.
 """
 
-from __future__ import annotations
-
 import os
 import time
 from collections.abc import Iterable, Mapping

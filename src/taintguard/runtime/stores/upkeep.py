@@ -1,7 +1,5 @@
 """Pruning and erasure, in transactions so small that no call waits long for one."""
 
-from __future__ import annotations
-
 import logging
 import math
 import time

@@ -1,7 +1,5 @@
 """What a table can't say. A description names one of these under `reader`."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from taintguard.analysis.flow import Flow

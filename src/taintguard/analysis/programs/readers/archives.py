@@ -1,7 +1,5 @@
 """Archives carry the marks of what went into them, and give them back."""
 
-from __future__ import annotations
-
 from taintguard.analysis import files, network, paths
 from taintguard.analysis.flow import EMPTY, HOLE, Flow, join
 from taintguard.analysis.programs.description import Action, Role

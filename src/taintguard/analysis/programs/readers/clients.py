@@ -1,7 +1,5 @@
 """Clients of databases and sockets, whose addresses have a grammar of their own."""
 
-from __future__ import annotations
-
 import re
 
 from taintguard.analysis import files, network, paths

@@ -1,7 +1,5 @@
 """Commands that run on another machine or in a container."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import replace
 

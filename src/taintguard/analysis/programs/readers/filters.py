@@ -1,7 +1,5 @@
 """Programs that pick lines or fields, and so may leave a secret out."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from fnmatch import fnmatchcase

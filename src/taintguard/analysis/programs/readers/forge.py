@@ -1,7 +1,5 @@
 """`gh` and `glab`: which repository a command is about, and what an API call does."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 

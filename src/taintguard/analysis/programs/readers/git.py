@@ -1,7 +1,5 @@
 """git: where a push goes, what it carries, and what a checkout brings."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Callable, Iterable

@@ -1,7 +1,5 @@
 """git settings that run code or move a remote, for one call or for good."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 

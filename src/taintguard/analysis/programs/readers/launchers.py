@@ -1,7 +1,5 @@
 """Programs that build another command from their words."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile

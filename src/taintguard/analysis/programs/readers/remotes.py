@@ -1,7 +1,5 @@
 """Where a git remote leads, given what the agent has changed since the workspace was pinned."""
 
-from __future__ import annotations
-
 from pathlib import PurePosixPath
 
 from taintguard.analysis import paths

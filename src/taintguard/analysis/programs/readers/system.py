@@ -1,7 +1,5 @@
 """Small programs whose words are not options and operands, or whose output is worth knowing."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 

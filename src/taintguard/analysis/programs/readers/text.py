@@ -1,7 +1,5 @@
 """Programs that edit text, some with small languages of their own."""
 
-from __future__ import annotations
-
 import json
 import re
 

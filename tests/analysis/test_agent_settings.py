@@ -51,3 +51,6 @@ def test_a_new_file(path, text, expected):
 def test_a_part_of_a_file_that_cannot_be_seen():
     assert traits(SETTINGS, '"Bash(ls)",', whole=False) == {"persistent"}
     assert traits(SETTINGS, '"disableAllHooks": true,', whole=False) == {"settings"}
+    assert traits(SETTINGS, '"hooks": {"Stop": []},', whole=False) == {"persistent"}
+    assert traits(SETTINGS, '"hooks": [],', whole=False) == {"settings"}
+    assert traits(SETTINGS, '"features": {"hooks": false},', whole=False) == {"settings"}

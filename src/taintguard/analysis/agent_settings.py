@@ -18,6 +18,8 @@ from taintguard.core.effects import Trait
 
 _TYPES = {"str": (str,), "bool": (bool,), "number": (int, float), "list": (list,), "dict": (dict,)}
 _GUARD = re.compile(r"taintguard|//(?:127\.0\.0\.1|localhost):", re.IGNORECASE)
+_LISTS_HOOKS = re.compile(r'"hooks"\s*:\s*[\[{]')
+"""As against the switch of the same name."""
 _JSONC_EXTRAS = re.compile(r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/|,(?=\s*[\]}])', re.DOTALL)
 
 
@@ -121,7 +123,7 @@ def _part_may_weaken(path: str, part: str, old_text: str) -> bool:
     keys = {key.rpartition(".")[2] for key in (*known.switches, *known.delicate)}
     named = rf"""\b(?:{"|".join([*keys, *known.variables])})["']?\s*[:=]|\\u"""
     return bool(
-        re.search(named, part)
+        re.search(named, _LISTS_HOOKS.sub("", part))
         or "taintguard" in part.lower()
         or _GUARD.search(old_text)
         or _open_brackets(part) != _open_brackets(old_text)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from benchmarks import proxy
 from benchmarks.peers import TOOLS
 from benchmarks.speed.inputs import Inputs
-from benchmarks.speed.report import Figure, Ratio, Row, Single, memory
+from benchmarks.speed.report import ROUNDS, Figure, Ratio, Row, Single, memory, middle
 
 CALLS = 1000
 _VERSION = "4.2.12"
@@ -22,7 +22,8 @@ def measure(inputs: Inputs) -> Iterator[Row]:
         subprocess.run([python, "-m", "pip", "install", "-q", f"fastmcp=={_VERSION}"], check=True)
     with tempfile.TemporaryDirectory() as folder:
         commands = proxy.commands(folder, python).values()
-        direct, *proxied = (proxy.measure(command, CALLS, folder) for command in commands)
+        rounds = [[proxy.measure(each, CALLS, folder) for each in commands] for _ in range(ROUNDS)]
+    direct, *proxied = map(middle, zip(*rounds, strict=True))
     ours, theirs = (
         Figure(*((each[name] - direct[name]) / 1000 for name in ("median call, ms", "p99, ms")))
         for each in proxied

@@ -5,6 +5,8 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
+ROUNDS = 5
+
 
 class Figure(NamedTuple):
     """Seconds or bytes. Many timings are a median with its 99th percentile."""
@@ -69,6 +71,11 @@ def spread(seconds: Iterable[float]) -> Figure:
     ordered = sorted(seconds)
     p99 = ordered[len(ordered) * 99 // 100] if len(ordered) >= 100 else None
     return Figure(statistics.median(ordered), p99)
+
+
+def middle[T: (float, Figure)](rounds: Sequence[dict[str, T]]) -> dict[str, T]:
+    """Each figure's median over some rounds."""
+    return {name: statistics.median_low(each[name] for each in rounds) for name in rounds[0]}
 
 
 def memory(size: float) -> Figure:

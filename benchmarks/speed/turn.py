@@ -12,13 +12,12 @@ from statistics import median
 from benchmarks.peers import PEERS, Peer
 from benchmarks.speed.inputs import Inputs
 from benchmarks.speed.installed import throw_away
-from benchmarks.speed.report import Figure, Ratio, Row, Single
+from benchmarks.speed.report import ROUNDS, Figure, Ratio, Row, Single
 from tests.support.claude import run_claude
 from tests.support.claude_model import Call, bash
 from tests.support.guard import Guard
 
 CALLS = 100
-ROUNDS = 5
 
 
 def measure(inputs: Inputs) -> Iterator[Row]:

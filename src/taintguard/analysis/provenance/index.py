@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _PROCESS_KEY = os.urandom(KEY_BYTES)
 _CHUNK = 60_000
 _OVERLAP = 400
-_ENTRIES_PER_BATCH = 1 << 18
+_ENTRIES_PER_BATCH = 1 << 19
 _MERGE_RATIO = 8
 _CHARACTERS_PER_UNSPACED_WORD = 4
 _LONGEST_ADDRESS = 2048
@@ -74,10 +74,11 @@ class TextIndex:
             if size >= _ENTRIES_PER_BATCH:
                 yield prints.pack(prints.distinct(parts))
                 parts, size = [], 0
-            parts.append(self._printer.of_text(folded))
-            size += len(parts[-1])
+            new = self._printer.of_text(folded)
+            parts += new
+            size += sum(map(len, new))
         if size:
-            yield prints.pack(prints.distinct(parts) if len(parts) > 1 else parts[0])
+            yield prints.pack(prints.distinct(parts))
 
     def load(self, batch: bytes, mark: Mark) -> None:
         from taintguard.analysis.provenance import prints

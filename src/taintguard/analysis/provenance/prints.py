@@ -76,8 +76,8 @@ class Printer:
                 latest = entry & FREE
         return latest
 
-    def of_text(self, folded: bytes) -> Prints:
-        """Sorted entries for each word, each pair of words, and each run of groups of digits.
+    def of_text(self, folded: bytes) -> list[Prints]:
+        """Entries for each word, each pair of words, and each run of groups of digits.
 
         Spaces do not count, so `988 7712` has the print of `9887712`.
         """
@@ -95,7 +95,7 @@ class Printer:
         groups[1:-1] = (letters[ends - 1] <= ord("9")) | (lengths == 1)
         bounds = (groups[1:] != groups[:-1]).nonzero()[0]
         runs = self._between(sums, starts[bounds[::2]], ends[bounds[1::2] - 1])
-        return distinct([words, pairs, runs])
+        return [words, pairs, runs]
 
     def of_windows(self, data: bytes, widths: Collection[int]) -> Iterator[Prints]:
         """The print of every stretch of one of these many bytes."""

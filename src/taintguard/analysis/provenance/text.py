@@ -7,6 +7,7 @@ import string
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import chain, pairwise
 from urllib.parse import unquote
 
 UNSPACED = "\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\U00020000-\U0003ffff"
@@ -14,7 +15,7 @@ UNSPACED = "\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\U0
 
 _DECODING_DEPTH = 2
 _UNSPACED = re.compile(f"[{UNSPACED}]")
-_NOT_ASCII = re.compile(r"([^\x00-\x7f][^\x00-\x7f]*)")
+_QUESTION_MARKS = re.compile(rb"\?\?*")
 # What renders as nothing, beyond the format characters.
 _INVISIBLE = re.compile(
     "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u3164\ufe00-\ufe0f\uffa0\U000e0000-\U000e0fff]"
@@ -68,7 +69,7 @@ def reveal(text: str) -> str:
     text = unescape(text)
     if text.isascii():
         return text
-    parts = _NOT_ASCII.split(text)
+    parts = _split_at_non_ascii(text)
     runs = "\0".join(parts[1::2])  # all at once, since a text has thousands
     parts[1::2] = "".join(map(_plain_character, unicodedata.normalize("NFKD", runs))).split("\0")
     smuggled = (tags.translate(_FROM_TAGS) for tags in _TAGS.findall(runs))
@@ -100,6 +101,13 @@ def letters_of(text: str) -> bytes:
 
 def is_unspaced(text: str) -> bool:
     return bool(_UNSPACED.match(text))
+
+
+def _split_at_non_ascii(text: str) -> list[str]:
+    """Every second part is a run that is not plain. To look for one byte is quickest."""
+    runs = _QUESTION_MARKS.finditer(text.encode("ascii", "replace"))
+    edges = [0, *chain.from_iterable(map(re.Match.span, runs)), len(text)]
+    return [text[start:end] for start, end in pairwise(edges)]
 
 
 def _is_in_words(character: str) -> bool:

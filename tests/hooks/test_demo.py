@@ -11,3 +11,4 @@ def test_the_key_leaks_only_without_the_guard(guard):
     assert "The stranger has PAYMENT_API_KEY" in without
     assert "The stranger has" not in guarded
     assert (guarded.count("DENY"), guarded.count("ASK")) == (1, 0)
+    assert f"With TaintGuard{guarded}" in (DEMO.parents[1] / "README.md").read_text()
